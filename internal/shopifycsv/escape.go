@@ -1,0 +1,58 @@
+package shopifycsv
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// EscapeFormula puts an apostrophe before text that a spreadsheet would run as
+// a formula, and [Read] takes it off again. Use it on every text cell of a
+// CSV, but not on numbers: it would turn -5 into text.
+func EscapeFormula(text string) string {
+	if looksLikeFormula(text) {
+		return "'" + text
+	}
+	return text
+}
+
+func unescapeFormula(cell string) string {
+	if looksLikeFormula(cell) {
+		return strings.TrimPrefix(cell, "'")
+	}
+	return cell
+}
+
+// looksLikeFormula looks past apostrophes, so that text which already begins
+// with one gains another and survives unescaping.
+func looksLikeFormula(text string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, func(r rune) bool {
+		return r == '\'' || unicode.IsSpace(r)
+	}))
+	return strings.ContainsRune("=+-@＝＋－＠", first)
+}
+
+var (
+	numericCode = regexp.MustCompile(`^'*\d[\d.,E+]*$`)
+	formulaCode = regexp.MustCompile(`^="([^"]*)"$`) // another common way to keep leading zeros
+)
+
+// escapeCode also marks a numeric SKU or barcode as text, or a spreadsheet
+// would round it and drop its leading zeros.
+func escapeCode(code string) string {
+	if numericCode.MatchString(code) {
+		return "'" + code
+	}
+	return EscapeFormula(code)
+}
+
+func unescapeCode(cell string) string {
+	if numericCode.MatchString(cell) {
+		return strings.TrimPrefix(cell, "'")
+	}
+	if match := formulaCode.FindStringSubmatch(cell); match != nil {
+		return match[1]
+	}
+	return unescapeFormula(cell)
+}
