@@ -1,0 +1,62 @@
+package stripe
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/sony/gobreaker/v2"
+
+	"oncecart/internal/payment"
+)
+
+// One failure is noise; this many in a row is an outage.
+const failuresToTrip = 5
+
+func newBreaker(cooldown time.Duration) *gobreaker.CircuitBreaker[struct{}] {
+	return gobreaker.NewCircuitBreaker[struct{}](gobreaker.Settings{
+		Timeout:     cooldown,
+		ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failuresToTrip },
+		IsSuccessful: func(err error) bool {
+			_, refused := errors.AsType[*payment.Refusal](err)
+			return err == nil || refused
+		},
+		IsExcluded: func(err error) bool {
+			_, excluded := errors.AsType[notAnOutage](err)
+			return excluded
+		},
+		OnStateChange: func(_ string, from, to gobreaker.State) {
+			slog.Warn("Stripe's circuit breaker changed state", "from", from.String(), "to", to.String())
+		},
+	})
+}
+
+// notAnOutage is a failure of one call that says nothing about Stripe's health.
+type notAnOutage struct{ error }
+
+func (e notAnOutage) Unwrap() error { return e.error }
+
+// call runs request behind the timeout and the breaker. Its error is a
+// *payment.Refusal or wraps payment.ErrOutcomeUnknown.
+func call[T any](ctx context.Context, c *Client, request func(context.Context) (T, error)) (T, error) {
+	var result T
+	_, err := c.breaker.Execute(func() (_ struct{}, err error) {
+		bounded, cancel := context.WithTimeout(ctx, c.timeout)
+		defer cancel()
+		result, err = request(bounded)
+		err = translateError(err)
+		if err != nil && ctx.Err() != nil { // the caller left
+			err = notAnOutage{err}
+		}
+		return struct{}{}, err
+	})
+	if err == nil {
+		return result, nil
+	}
+	var none T
+	if refusal, ok := errors.AsType[*payment.Refusal](err); ok {
+		return none, refusal
+	}
+	return none, outcomeUnknown(err)
+}
