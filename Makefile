@@ -1,0 +1,49 @@
+.DEFAULT_GOAL := help
+.PHONY: help setup build run test generate lint check-generated clients bench
+
+# The race detector needs a C compiler, which a machine with only Go and make lacks. Go then turns cgo off.
+RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+PACKAGES ?= ./...
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+setup: ## Install PostgreSQL and Redis if they are missing
+	@scripts/install-databases
+
+build: ## Build bin/oncecart
+	go build -o bin/oncecart .
+
+run: $(if $(DATABASE_URL),,setup) build ## Start the demo shop, on private databases unless DATABASE_URL is set
+	exec bin/oncecart serve --demo
+
+test: setup ## Run the tests on real PostgreSQL and Redis (PACKAGES=./e2e ARGS='-run Name')
+	@$(if $(RACE),,echo 'Testing without the race detector, which needs a C compiler.')
+	go test $(RACE) $(PACKAGES) $(ARGS)
+
+generate: ## Regenerate code from the GraphQL schema
+	go generate ./...
+
+lint: bin/golangci-lint ## Run gofmt, go vet and golangci-lint
+	@scripts/check-format
+	go vet ./...
+	bin/golangci-lint run
+
+check-generated: ## Fail if generated code or go.mod is out of date
+	go mod tidy -diff
+	@scripts/check-generated
+
+clients: clients/node_modules/.package-lock.json ## Compile the example operations with GraphQL Code Generator and Relay (needs Node 20)
+	cd clients && npm test
+
+bench: setup build ## Measure the server against its yardsticks (VENDURE=1 adds Vendure; ARGS=-help lists options)
+	go build -o bin/bench ./bench
+	bin/bench $(if $(filter 1,$(VENDURE)),-vendure) $(ARGS)
+
+# The linter has a module of its own, to keep its 200 requirements out of ours.
+bin/golangci-lint: tools/go.mod tools/go.sum
+	go -C tools build -o ../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+	@touch $@
+
+clients/node_modules/.package-lock.json: clients/package-lock.json
+	cd clients && npm ci
