@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/google/uuid"
+)
+
+var orderWorkloads = []workload{
+	{name: "hot", yardstick: "textbook hot", target: 6, maxP99OverP50: 3, maxMemoryMB: 150, prepare: ordersOver(1)},
+	{name: "spread", yardstick: "textbook spread", target: 2, maxP99OverP50: 3, maxMemoryMB: 150, prepare: ordersOver(productCount)},
+}
+
+var placeOrder = newRequest(
+	`mutation PlaceOrder($input: PlaceOrderInput!) { placeOrder(input: $input) {
+		replayed userErrors { code message } order { id number status total { amount currencyCode } } } }`,
+	`{"input":{"clientMutationId":"%s","lines":[{"variantId":"%s","quantity":1}],"shippingAddress":`+
+		`{"name":"A B","line1":"1 Some Street","city":"Town","postalCode":"12345","countryCode":"US"}}}`,
+	`{"data":{"placeOrder":{"replayed":false,"userErrors":[],"order":{"id":"`,
+	`"status":"AWAITING_PAYMENT","total":{"amount":"`+price+`","currencyCode":"USD"}`,
+)
+
+// ordersOver places one-line orders, uniformly over the first so many variants.
+func ordersOver(variants int) func(context.Context, *shop) (operation, error) {
+	return func(_ context.Context, shop *shop) (operation, error) {
+		return func(c *client) error {
+			_, err := c.send(placeOrder, c.token, uuid.NewString(), shop.variantIDs[rand.IntN(variants)])
+			if err == nil {
+				shop.acknowledgedOrders.Add(1)
+			}
+			return err
+		}, nil
+	}
+}

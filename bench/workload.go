@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// workloads is every area's table, in the order they run. Each area has a file.
+var workloads = slices.Concat(orderWorkloads)
+
+// A workload is one row of the report.
+type workload struct {
+	name      string
+	yardstick string  // as a yardstick's script prints it, such as "textbook hot" or "vendure product"
+	target    float64 // times the yardstick
+	// Further targets. Zero sets none.
+	maxP99OverP50 float64
+	maxMemoryMB   float64
+	// prepare creates whatever the workload needs beyond the seed, and returns what each client repeats.
+	prepare func(context.Context, *shop) (operation, error)
+}
+
+// An operation is one or more requests that count as one. It returns an error for any answer but the right one.
+type operation func(*client) error
+
+type result struct {
+	workload
+	load
+	peakMemoryMB float64
+}
+
+func workloadNames() string {
+	var names []string
+	for _, w := range workloads {
+		names = append(names, w.name)
+	}
+	return strings.Join(names, ",")
+}
+
+func chooseWorkloads(names string) ([]workload, error) {
+	var chosen []workload
+	for name := range strings.SplitSeq(names, ",") {
+		i := slices.IndexFunc(workloads, func(w workload) bool { return w.name == name })
+		if i < 0 {
+			return nil, fmt.Errorf("no workload is named %q; choose from %s", name, workloadNames())
+		}
+		chosen = append(chosen, workloads[i])
+	}
+	return chosen, nil
+}
+
+// measure gives the workload a server process of its own, so that the peak memory and CPU time are its alone.
+func (w workload) measure(ctx context.Context, shop *shop, counted time.Duration, profiled bool) (result, error) {
+	var repeated operation
+	_, err := shop.whileServing(ctx, func() (err error) {
+		repeated, err = w.prepare(ctx, shop)
+		return err
+	})
+	if err != nil {
+		return result{}, err
+	}
+
+	var profile *profile
+	if profiled {
+		if profile, err = startProfile(ctx, shop.db); err != nil {
+			return result{}, err
+		}
+	}
+	var measured load
+	server, err := shop.whileServing(ctx, func() (err error) {
+		measured, err = drive(ctx, shop.addr, shop.customerTokens, counted, repeated)
+		return err
+	})
+	if err == nil && profiled {
+		err = profile.print(ctx, server, measured.operations)
+	}
+	return result{w, measured, server.peakMemoryMB}, err
+}
