@@ -19,7 +19,7 @@ run: $(if $(DATABASE_URL),,setup) build ## Start the demo shop, on private datab
 
 test: setup ## Run the tests on real PostgreSQL and Redis (PACKAGES=./e2e ARGS='-run Name')
 	@$(if $(RACE),,echo 'Testing without the race detector, which needs a C compiler.')
-	go test $(RACE) $(PACKAGES) $(ARGS)
+	go test -count=1 $(RACE) $(PACKAGES) $(ARGS)
 
 generate: ## Regenerate code from the GraphQL schema
 	go generate ./...

@@ -1,0 +1,153 @@
+package e2e
+
+import (
+	"io"
+	"net"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+	"github.com/stretchr/testify/require"
+)
+
+// verdict is what a wiretap does with a statement.
+type verdict int
+
+const (
+	pass      verdict = iota
+	cutBefore         // the statement never arrives
+	cutAfter          // it runs, and its answer never arrives
+)
+
+// wiretap sits between a server and PostgreSQL, and sees each statement before it runs.
+type wiretap struct {
+	judge atomic.Pointer[func(sql, transaction string) verdict]
+}
+
+// startTapped adds a server whose statements pass through a wiretap.
+func (s *shop) startTapped(env ...string) (*server, *wiretap) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(s.t, err)
+	s.t.Cleanup(func() { _ = listener.Close() })
+	config, err := pgconn.ParseConfig(s.databaseURL)
+	require.NoError(s.t, err)
+
+	tap := &wiretap{}
+	tap.off()
+	go func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			go tap.relay(conn, config)
+		}
+	}()
+	tapped := url.URL{Scheme: "postgres", User: url.UserPassword(config.User, config.Password),
+		Host: listener.Addr().String(), Path: config.Database, RawQuery: "sslmode=disable"}
+	return s.start(append(env, "DATABASE_URL="+tapped.String())...), tap
+}
+
+// on sets what happens to statements from now on. judge also gets those of the transaction so far,
+// and may block, which holds the statement back.
+func (w *wiretap) on(judge func(sql, transaction string) verdict) { w.judge.Store(&judge) }
+
+func (w *wiretap) off() { w.on(func(string, string) verdict { return pass }) }
+
+// during lists the statements that mention one of the tables while work runs.
+func (w *wiretap) during(work func(), tables ...string) (statements []string) {
+	var mu sync.Mutex
+	w.on(func(sql, _ string) verdict {
+		mu.Lock()
+		defer mu.Unlock()
+		for _, table := range tables {
+			if strings.Contains(sql, table) {
+				statements = append(statements, sql)
+				break
+			}
+		}
+		return pass
+	})
+	work()
+	w.off()
+	mu.Lock()
+	defer mu.Unlock()
+	return statements
+}
+
+// atCommitOf judges the COMMIT of each transaction that ran a statement with this text in it.
+func (w *wiretap) atCommitOf(text string, judge func() verdict) {
+	w.on(func(sql, transaction string) verdict {
+		if sql == "COMMIT" && strings.Contains(transaction, text) {
+			return judge()
+		}
+		return pass
+	})
+}
+
+func (w *wiretap) relay(server net.Conn, config *pgconn.Config) {
+	defer server.Close()
+	network, address := pgconn.NetworkAddress(config.Host, config.Port)
+	database, err := net.Dial(network, address)
+	if err != nil {
+		return
+	}
+	defer database.Close()
+	var muted atomic.Bool
+	go func() {
+		defer server.Close()
+		_, _ = io.Copy(writerFunc(func(reply []byte) (int, error) {
+			if muted.Load() {
+				return 0, io.ErrClosedPipe
+			}
+			return server.Write(reply)
+		}), database)
+	}()
+
+	frames := pgproto3.NewFrontend(nil, database)
+	messages := pgproto3.NewBackend(server, nil)
+	startup, err := messages.ReceiveStartupMessage()
+	if err != nil {
+		return
+	}
+	frames.Send(startup)
+	_ = messages.SetAuthType(pgproto3.AuthTypeSASL)
+	prepared, transaction := map[string]string{}, ""
+	for frames.Flush() == nil {
+		message, err := messages.Receive()
+		if err != nil {
+			return
+		}
+		sql := ""
+		switch message := message.(type) {
+		case *pgproto3.SASLInitialResponse:
+			_ = messages.SetAuthType(pgproto3.AuthTypeSASLContinue)
+		case *pgproto3.Parse:
+			prepared[message.Name] = message.Query
+		case *pgproto3.Bind:
+			sql = prepared[message.PreparedStatement]
+		case *pgproto3.Query:
+			sql = message.String
+		}
+		if sql != "" {
+			if strings.HasPrefix(sql, "BEGIN") {
+				transaction = ""
+			}
+			transaction += "\n" + sql
+			switch (*w.judge.Load())(sql, transaction) {
+			case cutBefore:
+				return
+			case cutAfter:
+				muted.Store(true)
+			}
+		}
+		frames.Send(message)
+	}
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(data []byte) (int, error) { return f(data) }

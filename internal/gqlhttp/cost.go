@@ -1,0 +1,98 @@
+package gqlhttp
+
+import (
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"oncecart/models"
+)
+
+const (
+	maxDepth   = 20 // the standard introspection query is 15 deep
+	maxAliases = 100
+	// maxCost is the most values that an answer could hold. It admits 100 products, each with 250 variants
+	// of 18 fields.
+	maxCost = 500_000
+	// maxVisits stops fragments that spread one another from taking long to measure.
+	maxVisits = 20_000
+
+	// What a list without a page size is taken to hold.
+	assumedListSize  = 10
+	assumedTypeCount = 200
+)
+
+// costMeter walks an operation with its fragments spread, and stops at the first limit that it passes.
+type costMeter struct {
+	variables             map[string]any
+	cost, aliases, visits int
+	arguments             []any
+	refusal               *gqlerror.Error
+}
+
+// measure counts a selection that could appear in the answer so many times.
+func (m *costMeter) measure(set ast.SelectionSet, times, depth int) {
+	for _, selection := range set {
+		if m.visits++; m.visits > maxVisits {
+			m.refuse("The query's fragments spread to over the limit of %d fields.", maxVisits)
+		}
+		if m.refusal != nil {
+			return
+		}
+		switch selection := selection.(type) {
+		case *ast.InlineFragment:
+			m.measure(selection.SelectionSet, times, depth)
+		case *ast.FragmentSpread:
+			m.measure(selection.Definition.SelectionSet, times, depth)
+		case *ast.Field:
+			m.measureField(selection, times, depth)
+		}
+	}
+}
+
+func (m *costMeter) measureField(field *ast.Field, times, depth int) {
+	if field.Alias != field.Name {
+		m.aliases++
+	}
+	m.cost += times
+	switch {
+	case depth > maxDepth:
+		m.refuse("The query is over the depth limit of %d.", maxDepth)
+	case m.aliases > maxAliases:
+		m.refuse("The query is over the limit of %d aliases.", maxAliases)
+	case m.cost > maxCost:
+		m.refuse("The query's cost is over the limit of %d values. Ask for smaller pages or fewer fields.", maxCost)
+	default:
+		for _, argument := range field.Arguments {
+			value, _ := argument.Value.Value(m.variables) // validation has passed it
+			m.arguments = append(m.arguments, value)
+		}
+		if len(field.SelectionSet) > 0 {
+			m.measure(field.SelectionSet, times*m.items(field), depth+1)
+		}
+	}
+}
+
+// items is how many objects a field could yield.
+func (m *costMeter) items(field *ast.Field) int {
+	switch parent := field.ObjectDefinition.Name; {
+	case field.Definition.Arguments.ForName("first") != nil:
+		first := field.ArgumentMap(m.variables)["first"]
+		if size, err := graphql.UnmarshalInt(first); first != nil && err == nil {
+			return min(max(size, 1), models.MaxPageSize) // the resolver refuses a size out of range
+		}
+		return models.DefaultPageSize
+	case parent == "__Schema" && field.Name == "types":
+		return assumedTypeCount
+	case field.Definition.Type.Elem == nil, strings.HasSuffix(parent, "Connection"), strings.HasPrefix(parent, "__"):
+		return 1
+	default:
+		return assumedListSize
+	}
+}
+
+func (m *costMeter) refuse(format string, limit int) {
+	m.refusal = coded(codeLimitExceeded, format, limit)
+}

@@ -1,0 +1,52 @@
+package gqlhttp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"oncecart/models"
+)
+
+// Values of extensions.code, beside the schema's ErrorCodes, the access errors and gqlgen's own.
+const (
+	codeBadRequest    = "BAD_REQUEST"
+	codeLimitExceeded = "LIMIT_EXCEEDED"
+	codeInternal      = "INTERNAL"
+)
+
+func coded(code, format string, args ...any) *gqlerror.Error {
+	return &gqlerror.Error{Message: fmt.Sprintf(format, args...), Extensions: map[string]any{"code": code}}
+}
+
+// presentError shows the errors that were written for clients, and masks every other.
+func presentError(ctx context.Context, err error) *gqlerror.Error {
+	original := graphql.DefaultErrorPresenter(ctx, err)
+	var shown *gqlerror.Error
+	if refusal, ok := errors.AsType[models.Refusal](err); ok {
+		shown = coded(string(refusal[0].Code), "%s", refusal.Error())
+	} else if denial, ok := errors.AsType[models.AccessError](err); ok {
+		shown = coded(denial.Code, "%s", denial.Message)
+	} else if field := graphql.GetFieldContext(ctx); field != nil && field.Args == nil && len(field.Field.Arguments) > 0 {
+		// The field's arguments could not be coerced, so its resolver never ran.
+		shown = coded(string(models.ErrorCodeInvalidInput), "%s", original.Message)
+	} else {
+		trace := ctx.Value(traceKey{})
+		if ctx.Err() == nil {
+			slog.ErrorContext(ctx, "request failed", "path", original.Path.String(), "trace", trace, "error", original.Message)
+		}
+		shown = coded(codeInternal, "Something went wrong on our side. It is safe to send the same request again.")
+		shown.Extensions["traceId"] = trace
+	}
+	shown.Path, shown.Locations = original.Path, original.Locations
+	return shown
+}
+
+func recoverPanic(_ context.Context, cause any) error {
+	return fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+}

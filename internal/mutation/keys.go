@@ -1,0 +1,142 @@
+package mutation
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/jackc/pgx/v5"
+
+	"oncecart/internal/db"
+	"oncecart/models"
+)
+
+// Keys are claimed with advisory locks because those can be tried: an insert would wait for a duplicate
+// in flight, and the whole batch with it. The records' primary key still has the last word.
+// The shared lock on the caller is what ExcludeCaller waits for.
+const tryClaims = `SELECT array_agg(pg_try_advisory_xact_lock(key) AND pg_try_advisory_xact_lock_shared(-caller) ORDER BY position)
+	FROM unnest($1::bigint[], $2::bigint[]) WITH ORDINALITY AS claim (key, caller, position)`
+
+const liveSessions = `SELECT array_agg(id) FROM sessions WHERE id = ANY($1)`
+
+// recordsOfKeys selects the records for arrays of callers ($1) and keys ($2) in one scope ($3), standing in
+// for those that are past their retention but whose key is kept on a row.
+const recordsOfKeys = `FROM unnest($1::bigint[], $2::text[]) AS wanted (caller_id, key), LATERAL (
+		SELECT scope, fingerprint, status, object_id, errors, trace_id, created_at FROM idempotency_records
+		WHERE caller_id = wanted.caller_id AND key = wanted.key AND scope = $3
+		UNION ALL
+		SELECT scope, fingerprint, 'SUCCEEDED', object_id, NULL, '', now() FROM kept_keys
+		WHERE caller_id = wanted.caller_id AND key = wanted.key AND scope = $3
+		LIMIT 1) AS found`
+
+var (
+	selectRecords = db.NewSelect[models.IdempotencyRecord](recordsOfKeys)
+	insertRecords = db.NewInsert[models.IdempotencyRecord]()
+	insertEvents  = db.NewInsert[models.Event]()
+)
+
+type scopedKey struct {
+	caller int64
+	key    string
+}
+
+// claim answers the requests that need no work, and returns the rest with their keys locked.
+func claim[In any](ctx context.Context, tx *Tx, batch []*Request[In]) ([]*Request[In], error) {
+	if batch[0].Key == "" { // from Transact
+		return batch, tx.Flush(ctx)
+	}
+	scope := batch[0].origin.Mutation
+	size := len(batch)
+	hashes, callers, sessions, keys := make([]int64, size), make([]int64, size), make([]int64, size), make([]string, size)
+	for i, request := range batch {
+		callers[i], sessions[i], keys[i] = request.CustomerID, request.SessionID, request.Key
+		hashes[i] = int64(xxhash.Sum64String(scope+" "+strconv.FormatInt(request.CustomerID, 10)+" "+request.Key) >> 1)
+	}
+
+	// The look-ups are statements of their own, so that they see whatever committed before the locks were won.
+	var won []bool
+	var live []int64
+	records := map[scopedKey]*models.IdempotencyRecord{}
+	tx.Queue(tryClaims, hashes, callers).QueryRow(func(row pgx.Row) error { return row.Scan(&won) })
+	tx.Queue(liveSessions, sessions).QueryRow(func(row pgx.Row) error { return row.Scan(&live) })
+	selectRecords.Queue(tx.Tx, func(r *models.IdempotencyRecord) { records[scopedKey{r.CallerID, r.Key}] = r }, callers, keys, scope)
+	if err := tx.Flush(ctx); err != nil {
+		return nil, err
+	}
+
+	signedIn := make(map[int64]bool, len(live))
+	for _, session := range live {
+		signedIn[session] = true
+	}
+	fresh := make([]*Request[In], 0, size)
+	taken := make(map[scopedKey]bool, size)
+	for i, request := range batch {
+		key := scopedKey{request.CustomerID, request.Key}
+		switch first := records[key]; {
+		case !request.IsStaff() && !signedIn[request.SessionID]:
+			request.Err = models.ErrBadToken
+		case first != nil:
+			request.replay(first)
+		case !won[i] || taken[key]:
+			request.Err = errKeyInFlight
+		default:
+			taken[key], request.inDoubt = true, false
+			fresh = append(fresh, request)
+		}
+	}
+	return fresh, nil
+}
+
+func (r *Request[In]) replay(first *models.IdempotencyRecord) {
+	if !bytes.Equal(first.Fingerprint, r.Fingerprint) {
+		r.Err = models.Refuse(models.ErrorCodeIdempotencyKeyReused,
+			"This clientMutationId was used with other input. Use a new one for a new action.").At("clientMutationId")
+		return
+	}
+	r.ID, r.Err, r.replayed = first.ObjectID, first.Errors.Err(), true
+}
+
+// record stores the outcomes that are final.
+func record[In any](tx *Tx, batch []*Request[In]) {
+	records := make([]*models.IdempotencyRecord, 0, len(batch))
+	for _, request := range batch {
+		status := models.OrderRequestStatusSucceeded
+		refusal, refused := asRefusal(request.Err)
+		if refused && refusal.Final() {
+			status = models.OrderRequestStatusFailed
+		} else if request.Err != nil {
+			continue
+		}
+		if request.Key != "" {
+			records = append(records, &models.IdempotencyRecord{
+				CallerID: request.CustomerID, Key: request.Key, Scope: request.origin.Mutation, Fingerprint: request.Fingerprint,
+				Status: status, ObjectID: request.ID, Errors: refusal, TraceID: request.origin.TraceID, CreatedAt: tx.Now,
+			})
+		}
+	}
+	insertRecords.Queue(tx.Tx, records...)
+}
+
+// Record is what became of a caller's key, or nil if nothing has yet.
+func (r *Runner) Record(ctx context.Context, caller models.Caller, mutation, key string) (*models.IdempotencyRecord, error) {
+	if checkKey(key) != nil {
+		return nil, nil
+	}
+	records, err := selectRecords.All(ctx, r.db, []int64{caller.CustomerID}, []string{key}, mutation)
+	if len(records) == 0 {
+		return nil, err
+	}
+	return records[0], err
+}
+
+// ExcludeCaller waits for the customer's writes in flight, and keeps new ones out until the transaction ends.
+// Whatever moves or erases a customer's things needs it, or a write could land behind its back.
+func (tx *Tx) ExcludeCaller(ctx context.Context, customerID int64) error {
+	tx.Queue(`SELECT pg_advisory_xact_lock(-$1::bigint)`, customerID)
+	if err := tx.Flush(ctx); err != nil {
+		return fmt.Errorf("excluding customer %d: %w", customerID, err)
+	}
+	return nil
+}

@@ -1,0 +1,31 @@
+-- +goose Up
+CREATE TABLE shop (
+  only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+  id uuid NOT NULL DEFAULT gen_random_uuid(),
+  currency text NOT NULL,
+  token_secret bytea NOT NULL
+);
+
+-- caller_id is a customer's id, or 0 for all staff. scope is the mutation's name.
+CREATE TABLE idempotency_records (
+  caller_id bigint NOT NULL,
+  object_id bigint NOT NULL,
+  created_at timestamptz NOT NULL,
+  scope text COLLATE "C" NOT NULL,
+  key text COLLATE "C" NOT NULL,
+  fingerprint bytea NOT NULL,
+  status text NOT NULL CHECK (status IN ('PROCESSING', 'SUCCEEDED', 'FAILED')),
+  errors jsonb,
+  trace_id text NOT NULL,
+  PRIMARY KEY (caller_id, key, scope)
+);
+
+-- subject is a global id, and sequence counts that subject's events.
+CREATE TABLE outbox (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  created_at timestamptz NOT NULL DEFAULT now(),
+  sequence bigint NOT NULL,
+  type text NOT NULL,
+  subject text NOT NULL,
+  data json NOT NULL
+);

@@ -1,0 +1,57 @@
+-- +goose Up
+CREATE SEQUENCE order_ids;
+
+-- The placer never changes. The owner does, when a guest signs in.
+CREATE TABLE orders (
+  id bigint PRIMARY KEY,
+  owner_id bigint NOT NULL REFERENCES customers,
+  placer_id bigint NOT NULL,
+  key text COLLATE "C" NOT NULL,
+  fingerprint bytea NOT NULL,
+  status text NOT NULL CHECK (status IN ('AWAITING_PAYMENT', 'CONFIRMED', 'COMPLETED', 'CANCELLED', 'EXPIRED')),
+  version int NOT NULL,
+  event_sequence bigint NOT NULL,
+  email text NOT NULL,
+  shipping_address jsonb,
+  remark text,
+  subtotal bigint NOT NULL,
+  discount bigint NOT NULL,
+  shipping bigint NOT NULL,
+  tax bigint NOT NULL,
+  total bigint NOT NULL,
+  created_at timestamptz NOT NULL,
+  CONSTRAINT orders_amounts CHECK (least(subtotal, discount, shipping, tax, total) >= 0),
+  CONSTRAINT orders_key UNIQUE (owner_id, key, placer_id)
+);
+CREATE INDEX orders_owner ON orders (owner_id, id);
+
+-- A line with took_stock is also the stock history's entry for that sale.
+CREATE TABLE order_lines (
+  order_id bigint NOT NULL REFERENCES orders,
+  position int NOT NULL,
+  quantity int NOT NULL CHECK (quantity > 0),
+  variant_id bigint NOT NULL REFERENCES variants,
+  unit_price bigint NOT NULL,
+  discount bigint NOT NULL,
+  tax bigint NOT NULL,
+  total bigint NOT NULL,
+  took_stock boolean NOT NULL,
+  title text NOT NULL,
+  sku text,
+  CONSTRAINT order_lines_amounts CHECK (least(unit_price, discount, tax, total) >= 0),
+  PRIMARY KEY (order_id, position)
+);
+
+-- Every change of stock other than a sale.
+CREATE TABLE stock_movements (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  variant_id bigint NOT NULL REFERENCES variants,
+  delta bigint NOT NULL,
+  reason text NOT NULL CHECK (reason IN ('INITIAL', 'ADJUSTED', 'SET', 'IMPORTED', 'RELEASED', 'RESTOCKED')),
+  order_id bigint REFERENCES orders,
+  key text COLLATE "C",
+  fingerprint bytea,
+  created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE UNIQUE INDEX stock_movements_key ON stock_movements (key) WHERE key IS NOT NULL;
+CREATE UNIQUE INDEX stock_movements_released_once ON stock_movements (order_id, variant_id) WHERE reason = 'RELEASED';

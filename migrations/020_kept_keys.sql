@@ -1,0 +1,6 @@
+-- +goose Up
+-- Rows that move goods or money keep their key for good, so it is honoured after its record is gone.
+CREATE VIEW kept_keys (scope, caller_id, key, fingerprint, object_id) AS
+  SELECT 'placeOrder'::text, owner_id, key, fingerprint, id FROM orders
+  UNION ALL
+  SELECT 'adjustStock'::text, 0::bigint, key, fingerprint, variant_id FROM stock_movements;

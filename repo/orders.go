@@ -1,0 +1,102 @@
+package repo
+
+import (
+	"context"
+
+	"github.com/uptrace/bun"
+
+	"oncecart/internal/db"
+	"oncecart/internal/mutation"
+	"oncecart/models"
+)
+
+var (
+	selectOrders     = db.NewSelect[models.Order]("FROM orders WHERE id = ANY($1)")
+	selectOrderLines = db.NewSelect[models.OrderLine]("FROM order_lines WHERE order_id = ANY($1) ORDER BY order_id, position")
+	updateOrderState = db.NewUpdate[models.Order]("status", "event_sequence")
+)
+
+// ownedBy limits a query to what the caller may see and change.
+func ownedBy(caller models.Caller) func(bun.QueryBuilder) bun.QueryBuilder {
+	if caller.IsStaff() {
+		return anyRow
+	}
+	return func(query bun.QueryBuilder) bun.QueryBuilder { return query.Where("owner_id = ?", caller.CustomerID) }
+}
+
+// Order is nil if the caller can see no such order.
+func (s *Shop) Order(ctx context.Context, caller models.Caller, id int64) (*models.Order, error) {
+	order, err := one[models.Order](ctx, s.db.NewSelect().Where("id = ?", id).ApplyQueryBuilder(ownedBy(caller)))
+	if order == nil || err != nil {
+		return nil, err
+	}
+	return order, loadLines(ctx, s.db, order)
+}
+
+// OrderByAccessToken is nil unless the token is the order's.
+func (s *Shop) OrderByAccessToken(ctx context.Context, id models.ID, token string) (*models.Order, error) {
+	if !s.Signer.Opens(id, token) {
+		return nil, nil
+	}
+	return s.Order(ctx, models.Staff, models.KindOrder.Row(id))
+}
+
+// Orders is a page of the caller's orders, newest first.
+func (s *Shop) Orders(ctx context.Context, caller models.Caller, page models.Page) (*models.OrderConnection, error) {
+	orders, err := all[models.Order](ctx, newestFirst(s.db.NewSelect().ApplyQueryBuilder(ownedBy(caller)), page))
+	if err != nil {
+		return nil, err
+	}
+	connection := models.NewConnection(page, orders, func(o *models.Order) models.Cursor { return models.Cursor{ID: o.ID} })
+	return connection, loadLines(ctx, s.db, connection.Nodes...)
+}
+
+// OrderRequest is what became of the caller's key, or nil if nothing has yet.
+func (s *Shop) OrderRequest(ctx context.Context, caller models.Caller, key string) (*models.OrderRequest, error) {
+	record, err := s.Runner.Record(ctx, caller, "placeOrder", key)
+	if record == nil || err != nil {
+		return nil, err
+	}
+	return &models.OrderRequest{ClientMutationID: key, Status: record.Status, UserErrors: record.Errors, OrderID: record.ObjectID}, nil
+}
+
+func loadLines(ctx context.Context, from bun.IDB, orders ...*models.Order) error {
+	if len(orders) == 0 {
+		return nil
+	}
+	byID, ids := make(map[int64]*models.Order, len(orders)), make([]int64, len(orders))
+	for i, order := range orders {
+		byID[order.ID], ids[i] = order, order.ID
+	}
+	lines, err := all[models.OrderLine](ctx, from.NewSelect().Where("order_id IN (?)", bun.List(ids)).Order("order_id", "position"))
+	for _, line := range lines {
+		byID[line.OrderID].Lines = append(byID[line.OrderID].Lines, line)
+	}
+	return err
+}
+
+// lockOrders locks orders and reads them with their lines.
+func lockOrders(ctx context.Context, tx *mutation.Tx, ids ...int64) (map[int64]*models.Order, error) {
+	orders := make(map[int64]*models.Order, len(ids))
+	tx.Lock(orderRows, ids...)
+	selectOrders.Queue(tx.Tx, func(order *models.Order) { orders[order.ID] = order }, ids)
+	selectOrderLines.Queue(tx.Tx, func(line *models.OrderLine) {
+		if order := orders[line.OrderID]; order != nil { // nil if it was placed between the two statements
+			order.Lines = append(order.Lines, line)
+		}
+	}, ids)
+	return orders, tx.Flush(ctx)
+}
+
+// lockOwnOrder is lockOrders for the one order that a mutation's orderId names.
+func lockOwnOrder(ctx context.Context, tx *mutation.Tx, caller models.Caller, id models.ID) (*models.Order, error) {
+	row := models.KindOrder.Row(id)
+	orders, err := lockOrders(ctx, tx, row)
+	if err != nil {
+		return nil, err
+	}
+	if order := orders[row]; order != nil && caller.CanSee(order.OwnerID) {
+		return order, nil
+	}
+	return nil, models.NotFound("order").At("orderId")
+}

@@ -1,0 +1,98 @@
+// Package repo reads and writes the shop. Each write has a file of its own, named after its mutation.
+package repo
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"github.com/uptrace/bun"
+
+	"oncecart/internal/adaptive"
+	"oncecart/internal/auth"
+	"oncecart/internal/db"
+	"oncecart/internal/mutation"
+	"oncecart/models"
+)
+
+// Settings are the operator's choices.
+type Settings struct {
+	// Currency is the code that the shop must be using. Empty accepts the stored one, or USD for a new shop.
+	Currency   string
+	AdminToken string
+	Policies   map[string]models.LockPolicy
+}
+
+// Shop is the one shop that a database holds.
+type Shop struct {
+	Currency models.Currency
+	Runner   *mutation.Runner
+	Signer   *auth.Signer
+
+	PlaceOrder *mutation.Batcher[models.PlaceOrderInput]
+
+	// id tells this shop from others that share an outside service.
+	id         string
+	db         *db.DB
+	settings   Settings
+	contention adaptive.Tracker
+}
+
+// Open opens the shop in a migrated database, and founds it at first start.
+func Open(ctx context.Context, database *db.DB, settings Settings) (*Shop, error) {
+	code := settings.Currency
+	if code == "" {
+		code = "USD"
+	}
+	if _, err := models.ParseCurrency(code); err != nil {
+		return nil, err
+	}
+	s := &Shop{db: database, settings: settings}
+	secret := []byte(rand.Text() + rand.Text())
+	err := database.NewRaw(`INSERT INTO shop (currency, token_secret) VALUES (?, ?)
+		ON CONFLICT (only_row) DO UPDATE SET only_row = true RETURNING id::text, currency, token_secret`, code, secret).
+		Scan(ctx, &s.id, &code, &secret)
+	if err != nil {
+		return nil, err
+	}
+	if settings.Currency != "" && settings.Currency != code {
+		return nil, fmt.Errorf("this shop's prices are stored in %s, so ONCECART_CURRENCY cannot be %s", code, settings.Currency)
+	}
+	if s.Currency, err = models.ParseCurrency(code); err != nil {
+		return nil, err
+	}
+	s.Signer = auth.NewSigner(secret)
+	s.Runner = mutation.NewRunner(database, s.Currency, settings.Policies)
+	s.PlaceOrder = mutation.NewBatcher(s.Runner, s.placeOrders)
+	return s, nil
+}
+
+// Ping reports whether the database answers.
+func (s *Shop) Ping(ctx context.Context) error { return s.db.Pool.Ping(ctx) }
+
+// one reads the row that a query finds, or nil.
+func one[T any](ctx context.Context, query *bun.SelectQuery) (*T, error) {
+	row := new(T)
+	err := query.Model(row).Scan(ctx)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	}
+	return row, err
+}
+
+// all reads the rows that a query finds.
+func all[T any](ctx context.Context, query *bun.SelectQuery) ([]*T, error) {
+	var rows []*T
+	err := query.Model(&rows).Scan(ctx)
+	return rows, err
+}
+
+// newestFirst limits a query to one page, in falling order of id.
+func newestFirst(query *bun.SelectQuery, page models.Page) *bun.SelectQuery {
+	if page.After.ID != 0 {
+		query.Where("id < ?", page.After.ID)
+	}
+	return query.Order("id DESC").Limit(page.Limit())
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"oncecart/internal/localdb"
+	"oncecart/internal/playground"
+	"oncecart/repo"
+	"oncecart/resolvers"
+)
+
+const (
+	// drainTimeout outlasts the slowest write: its patience, and then one last transaction.
+	drainTimeout = 15 * time.Second
+	readyTimeout = 2 * time.Second
+)
+
+type serveCommand struct {
+	Addr       string `env:"ONCECART_ADDR" default:"127.0.0.1:8080" help:"Where to listen."`
+	AdminToken string `env:"ONCECART_ADMIN_TOKEN" placeholder:"TOKEN" help:"A staff bearer token. Without it, one is made at first start and shown once."`
+	Demo       bool   `env:"ONCECART_DEMO" help:"Load a sample catalogue into an empty shop."`
+}
+
+func (c *serveCommand) Run(ctx context.Context, storage *storage) error {
+	// Listen first: a port in use should fail the command before any database is started.
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Addr)
+	if err != nil {
+		return fmt.Errorf("ONCECART_ADDR: %w", err)
+	}
+	return storage.withShop(ctx, localdb.Start, repo.Settings{AdminToken: c.AdminToken}, func(shop *repo.Shop) error {
+		if err := c.welcome(ctx, shop, listener.Addr()); err != nil {
+			return err
+		}
+		return serveUntilDone(ctx, listener, routes(shop))
+	})
+}
+
+func (c *serveCommand) welcome(ctx context.Context, shop *repo.Shop, addr net.Addr) error {
+	staff := `send "Authorization: Bearer TOKEN" with your ONCECART_ADMIN_TOKEN`
+	if c.AdminToken == "" {
+		key, err := shop.FirstStaffKey(ctx)
+		if err != nil {
+			return err
+		}
+		staff = `send "Authorization: Bearer TOKEN" with the token shown at first start, or a new one from "oncecart staff-key"`
+		if key != "" {
+			staff = fmt.Sprintf("send this header, which is shown only once:\n              {\"Authorization\": \"Bearer %s\"}", key)
+		}
+	}
+	fmt.Printf("Oncecart is ready.\n  API         http://%s/graphql\n  Playground  http://%[1]s/playground\n  As staff    %s\n", addr, staff)
+	return nil
+}
+
+func routes(shop *repo.Shop) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/graphql", resolvers.NewHandler(shop))
+	mux.HandleFunc("GET /playground", playground.Serve)
+	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
+	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
+		defer cancel()
+		if shop.Ping(ctx) != nil {
+			http.Error(w, "PostgreSQL does not answer", http.StatusServiceUnavailable)
+		}
+	})
+	return mux
+}
+
+// serveUntilDone finishes the requests under way before it returns.
+func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{
+		Handler: handler, MaxHeaderBytes: 64 << 10,
+		ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute,
+		IdleTimeout: 11 * time.Minute, // longer than a load balancer's, so that it is the one to hang up
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	return server.Shutdown(draining)
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+
+	"oncecart/graph"
+	"oncecart/internal/db"
+	"oncecart/internal/localdb"
+	"oncecart/migrations"
+	"oncecart/repo"
+)
+
+// storage is where the shop is kept. Every command takes these settings.
+type storage struct {
+	DatabaseURL string `env:"DATABASE_URL" placeholder:"URL" help:"PostgreSQL to use. Without it, private PostgreSQL and Redis servers run under the data directory."`
+	RedisURL    string `env:"REDIS_URL" placeholder:"URL" help:"Redis to use. The shop works without one."`
+	DataDir     string `env:"ONCECART_DATA_DIR" default:"${dataDir}" type:"path" help:"Where the private servers keep their data."`
+	Currency    string `env:"ONCECART_CURRENCY" placeholder:"USD" help:"The shop's currency. It is fixed at first start."`
+}
+
+// privateServers is localdb.Start, or localdb.Join for a command that may run beside the server.
+type privateServers func(context.Context, string) (*localdb.Servers, error)
+
+// withShop opens the shop, migrated, for as long as use runs.
+func (s *storage) withShop(ctx context.Context, private privateServers, settings repo.Settings, use func(*repo.Shop) error) (err error) {
+	if s.DatabaseURL == "" {
+		servers, err := private(ctx, s.DataDir)
+		if err != nil {
+			return err
+		}
+		defer func() {
+			if err := servers.Close(); err != nil {
+				slog.Error("stopping the private servers", "error", err)
+			}
+		}()
+		s.DatabaseURL = servers.DatabaseURL
+		if s.RedisURL == "" {
+			s.RedisURL = servers.RedisURL
+		}
+	}
+
+	database, err := db.Open(ctx, s.DatabaseURL)
+	if err != nil {
+		return err
+	}
+	defer database.Close()
+	if err := database.Migrate(ctx, migrations.Files); err != nil {
+		return err
+	}
+
+	settings.Currency = s.Currency
+	if settings.Policies, err = graph.Policies(); err != nil {
+		return err
+	}
+	shop, err := repo.Open(ctx, database, settings)
+	if err != nil {
+		return err
+	}
+	defer shop.Runner.Wait()
+	return use(shop)
+}
