@@ -5,33 +5,50 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"runtime"
 	"time"
 
 	"oncecart/internal/localdb"
 	"oncecart/internal/playground"
 	"oncecart/repo"
 	"oncecart/resolvers"
+	"oncecart/workers"
 )
 
 const (
 	// drainTimeout outlasts the slowest write: its patience, and then one last transaction.
 	drainTimeout = 15 * time.Second
 	readyTimeout = 2 * time.Second
+	// ballastBytes of heap are never touched, so they take no memory. With only a few megabytes alive, Go would
+	// otherwise collect garbage dozens of times a second. Unlike a higher GOGC, this does not multiply a large heap.
+	ballastBytes = 48 << 20
 )
 
 type serveCommand struct {
-	Addr       string `env:"ONCECART_ADDR" default:"127.0.0.1:8080" help:"Where to listen."`
-	AdminToken string `env:"ONCECART_ADMIN_TOKEN" placeholder:"TOKEN" help:"A staff bearer token. Without it, one is made at first start and shown once."`
-	Demo       bool   `env:"ONCECART_DEMO" help:"Load a sample catalogue into an empty shop."`
+	Addr string `env:"ONCECART_ADDR" default:"127.0.0.1:8080" help:"Where to listen."`
+	repo.Settings
 }
 
 func (c *serveCommand) Run(ctx context.Context, storage *storage) error {
+	ballast := make([]byte, ballastBytes)
+	defer runtime.KeepAlive(ballast)
+
 	// Listen first: a port in use should fail the command before any database is started.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Addr)
 	if err != nil {
 		return fmt.Errorf("ONCECART_ADDR: %w", err)
 	}
-	return storage.withShop(ctx, localdb.Start, repo.Settings{AdminToken: c.AdminToken}, func(shop *repo.Shop) error {
+	return storage.withShop(ctx, localdb.Start, c.Settings, func(shop *repo.Shop) error {
+		if c.Demo {
+			if err := loadSampleCatalogue(ctx, shop); err != nil {
+				return err
+			}
+		}
+		stopWorkers, err := workers.Start(ctx, shop)
+		if err != nil {
+			return err
+		}
+		defer stopWorkers()
 		if err := c.welcome(ctx, shop, listener.Addr()); err != nil {
 			return err
 		}
@@ -58,6 +75,7 @@ func (c *serveCommand) welcome(ctx context.Context, shop *repo.Shop, addr net.Ad
 func routes(shop *repo.Shop) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", resolvers.NewHandler(shop))
+	workers.AddWebhookRoutes(mux, shop)
 	mux.HandleFunc("GET /playground", playground.Serve)
 	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})

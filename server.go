@@ -17,7 +17,8 @@ import (
 type commandLine struct {
 	storage
 
-	Serve    serveCommand    `cmd:"" help:"Migrate the database, then serve the API."`
+	Serve serveCommand `cmd:"" help:"Migrate the database, then serve the API."`
+	transferCommands
 	Audit    auditCommand    `cmd:"" help:"Recompute every invariant from the stored rows. Exits 0 when all hold."`
 	StaffKey staffKeyCommand `cmd:"" help:"Make a staff token and print it."`
 }

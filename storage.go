@@ -49,7 +49,7 @@ func (s *storage) withShop(ctx context.Context, private privateServers, settings
 		return err
 	}
 
-	settings.Currency = s.Currency
+	settings.Currency, settings.RedisURL = s.Currency, s.RedisURL
 	if settings.Policies, err = graph.Policies(); err != nil {
 		return err
 	}
@@ -57,6 +57,6 @@ func (s *storage) withShop(ctx context.Context, private privateServers, settings
 	if err != nil {
 		return err
 	}
-	defer shop.Runner.Wait()
+	defer shop.Close()
 	return use(shop)
 }

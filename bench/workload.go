@@ -9,7 +9,7 @@ import (
 )
 
 // workloads is every area's table, in the order they run. Each area has a file.
-var workloads = slices.Concat(orderWorkloads)
+var workloads = slices.Concat(orderWorkloads, checkoutWorkloads, paymentWorkloads, catalogueWorkloads, eventWorkloads, overloadWorkloads)
 
 // A workload is one row of the report.
 type workload struct {

@@ -9,9 +9,6 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
-// credentialMutations hand out a credential, so they keep no record and take no key.
-var credentialMutations = []string{"createGuestSession", "registerCustomer", "login"}
-
 // specimen is a call of one mutation that succeeds.
 type specimen struct {
 	caller client

@@ -6,6 +6,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// credentialMutations hand out a credential, so they keep no record and take no key.
+var credentialMutations = []string{"createGuestSession", "registerCustomer", "login"}
+
 func TestRetriedRegistrationChecksThePasswordAndSignsIn(t *testing.T) {
 	s := newShop(t)
 	input := obj{"email": "Buyer@Example.com", "password": password}

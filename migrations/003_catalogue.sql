@@ -28,4 +28,18 @@ CREATE TABLE variants (
   event_sequence bigint NOT NULL,
   CONSTRAINT variants_not_oversold CHECK (stock >= 0 OR backorder)
 ) WITH (fillfactor = 70);
+
+-- Fails an optimistic write from inside its pipeline, before the COMMIT that follows can run.
+-- +goose StatementBegin
+CREATE FUNCTION raise_conflict(ids bigint[]) RETURNS void LANGUAGE plpgsql STRICT AS $$
+BEGIN
+  RAISE serialization_failure USING MESSAGE = 'rows changed since they were read', DETAIL = to_json(ids);
+END $$;
+-- +goose StatementEnd
+
 CREATE INDEX variants_product ON variants (product_id, id);
+
+-- What can be bought now. Checkout and carts read variants only through this.
+CREATE VIEW sellable_variants AS
+  SELECT variants.*, products.title AS product_title FROM variants JOIN products ON products.id = product_id
+  WHERE products.status = 'ACTIVE';

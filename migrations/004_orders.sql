@@ -23,7 +23,9 @@ CREATE TABLE orders (
   CONSTRAINT orders_amounts CHECK (least(subtotal, discount, shipping, tax, total) >= 0),
   CONSTRAINT orders_key UNIQUE (owner_id, key, placer_id)
 );
-CREATE INDEX orders_owner ON orders (owner_id, id);
+-- Every row meets this predicate. It keeps the planner, on a new shop's empty statistics, from choosing this
+-- index over orders_key to look up a key. A query that wants it says "id > 0".
+CREATE INDEX orders_owner ON orders (owner_id, id) WHERE id > 0;
 
 -- A line with took_stock is also the stock history's entry for that sale.
 CREATE TABLE order_lines (

@@ -11,6 +11,8 @@ type Caller struct {
 	// CustomerID is 0 for staff, who so share one scope of keys: rotating a credential cannot double a write.
 	CustomerID int64
 	SessionID  int64
+	// Address is the network that the request came from, for quotas. It is never stored.
+	Address string
 }
 
 // Staff is the caller behind every staff credential.

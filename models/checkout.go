@@ -84,6 +84,9 @@ func (s Shelf) Sell(buyer *Customer, in PlaceOrderInput) (*Order, error) {
 	return order, nil
 }
 
+// KindOrderRequest is the kind of a request's id.
+const KindOrderRequest Kind = "orderRequest"
+
 // OrderRequest is a request for an order, known by its key.
 type OrderRequest struct {
 	ClientMutationID string
@@ -102,13 +105,4 @@ func KeyOfOrderRequest(id ID) string {
 	_, encoded := id.Split()
 	key, _ := base64.RawURLEncoding.DecodeString(encoded)
 	return string(key)
-}
-
-// Clone is a shelf to sell from that leaves this one as it is.
-func (s Shelf) Clone() Shelf {
-	clone := make(Shelf, len(s))
-	for id, variant := range s {
-		clone[id] = new(*variant)
-	}
-	return clone
 }

@@ -11,6 +11,9 @@ const (
 	maxPassword = 256
 )
 
+// KindCustomer is the kind of a customer's id.
+const KindCustomer Kind = "customer"
+
 // Customer is a shopper. A guest has neither email nor password.
 type Customer struct {
 	ID           int64 `bun:",pk,autoincrement"`

@@ -12,4 +12,6 @@ type Event struct {
 	// Sequence counts the subject's events, since deliveries can arrive out of order.
 	Sequence int64
 	Data     any `bun:"type:json"`
+	// Sold lists the variants whose stock a new order took, since a sale has no stock event of its own.
+	Sold []int64 `bun:"-"`
 }

@@ -11,16 +11,6 @@ type ID string
 // Kind is the type of object that an ID names.
 type Kind string
 
-// The kinds of Node.
-const (
-	KindCustomer     Kind = "customer"
-	KindOrder        Kind = "order"
-	KindOrderLine    Kind = "orderLine"
-	KindOrderRequest Kind = "orderRequest"
-	KindProduct      Kind = "product"
-	KindVariant      Kind = "variant"
-)
-
 // Node is an object with a global id.
 type Node interface{ GlobalID() ID }
 

@@ -12,6 +12,12 @@ const (
 	lineIDsPerOrder = 1000
 )
 
+// The kinds of an order's ids.
+const (
+	KindOrder     Kind = "order"
+	KindOrderLine Kind = "orderLine"
+)
+
 // Order is a purchase, as it was priced when it was placed.
 type Order struct {
 	ID int64 `bun:",pk"`

@@ -7,6 +7,9 @@ const (
 	maxVariants    = 2048
 )
 
+// KindProduct is the kind of a product's id.
+const KindProduct Kind = "product"
+
 // Product is something the shop sells.
 type Product struct {
 	ID            int64 `bun:",pk,autoincrement"`

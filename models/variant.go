@@ -8,6 +8,9 @@ const MaxStock = math.MaxInt32
 // DefaultVariantTitle names the only variant of a product without options.
 const DefaultVariantTitle = "Default Title"
 
+// KindVariant is the kind of a variant's id.
+const KindVariant Kind = "variant"
+
 // Variant is one form of a product.
 type Variant struct {
 	ID               int64 `bun:",pk,autoincrement"`

@@ -43,7 +43,7 @@ func (s *Shop) OrderByAccessToken(ctx context.Context, id models.ID, token strin
 
 // Orders is a page of the caller's orders, newest first.
 func (s *Shop) Orders(ctx context.Context, caller models.Caller, page models.Page) (*models.OrderConnection, error) {
-	orders, err := all[models.Order](ctx, newestFirst(s.db.NewSelect().ApplyQueryBuilder(ownedBy(caller)), page))
+	orders, err := all[models.Order](ctx, newestFirst(s.db.NewSelect().ApplyQueryBuilder(ownedBy(caller)).Where("id > 0"), page))
 	if err != nil {
 		return nil, err
 	}

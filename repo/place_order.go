@@ -2,7 +2,6 @@ package repo
 
 import (
 	"context"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -19,60 +18,73 @@ var (
 
 type orderRequest = mutation.Request[models.PlaceOrderInput]
 
-// placeOrders decides a batch of orders in arrival order, and writes each table once.
-func (s *Shop) placeOrders(ctx context.Context, tx *mutation.Tx, batch []*orderRequest) error {
+// checkout is one batch of placeOrder.
+type checkout struct {
+	currency models.Currency
+	buyers   map[int64]*models.Customer
+	shelf    shelf
+	accepted []*orderRequest
+}
+
+func (s *Shop) newCheckout() mutation.Batch[models.PlaceOrderInput] {
+	return &checkout{currency: s.Currency, buyers: map[int64]*models.Customer{}, shelf: shelf{contention: &s.contention}}
+}
+
+func (c *checkout) Load(ctx context.Context, tx *mutation.Tx, requests []*orderRequest) error {
 	var buyerIDs, variantIDs []int64
-	for _, request := range batch {
+	for _, request := range requests {
 		buyerIDs = append(buyerIDs, request.CustomerID)
 		for _, line := range request.Input.Lines {
 			variantIDs = append(variantIDs, models.KindVariant.Row(line.VariantID))
 		}
 	}
-	buyers := make(map[int64]*models.Customer, len(batch))
 	tx.Lock(customerRefs, buyerIDs...)
-	selectBuyers.Queue(tx.Tx, func(buyer *models.Customer) { buyers[buyer.ID] = buyer }, buyerIDs)
+	selectBuyers.Queue(tx.Tx, func(buyer *models.Customer) { c.buyers[buyer.ID] = buyer }, buyerIDs)
+	return c.shelf.load(ctx, tx, variantIDs)
+}
 
-	var orders []*models.Order
-	err := s.sellAdaptively(ctx, tx, variantIDs, func(shelf models.Shelf) bool {
-		orders = nil
-		for _, request := range batch {
-			request.Outcome = mutation.Outcome{Err: mutation.ErrHeld}
-			if tx.Held(customerRefs, request.CustomerID) || slices.ContainsFunc(request.Input.Lines, func(line models.LineInput) bool {
-				return tx.Held(variantRows, models.KindVariant.Row(line.VariantID))
-			}) {
-				continue
-			}
-			order, err := shelf.Sell(buyers[request.CustomerID], request.Input)
-			if request.Err = err; err == nil {
-				order.Key, order.Fingerprint, request.Object = request.Key, request.Fingerprint, order
-				orders = append(orders, order)
-			}
-		}
-		return len(orders) > 0
-	})
-	if err != nil || len(orders) == 0 {
-		return err
+func (c *checkout) Decide(tx *mutation.Tx, request *orderRequest) mutation.Outcome {
+	held := tx.Held(customerRefs, request.CustomerID)
+	for _, line := range request.Input.Lines {
+		held = held || tx.Held(variantRows, models.KindVariant.Row(line.VariantID))
 	}
+	if held {
+		return mutation.Outcome{Err: mutation.ErrHeld}
+	}
+	order, err := c.shelf.Sell(c.buyers[request.CustomerID], request.Input)
+	if err != nil {
+		return mutation.Outcome{Err: err}
+	}
+	c.accepted = append(c.accepted, request)
+	return mutation.Outcome{Object: order}
+}
+
+func (c *checkout) Save(ctx context.Context, tx *mutation.Tx) error {
+	if len(c.accepted) == 0 {
+		return nil
+	}
+	// Taken only now, at the cost of a round trip, so that refusals and replays use up no order numbers.
 	var ids []int64
-	tx.Queue(`SELECT array_agg(nextval('order_ids')) FROM generate_series(1, $1::int)`, len(orders)).
+	tx.Queue(`SELECT array_agg(nextval('order_ids')) FROM generate_series(1, $1::int)`, len(c.accepted)).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&ids) })
 	if err := tx.Flush(ctx); err != nil {
 		return err
 	}
+
+	var orders []*models.Order
 	var lines []*models.OrderLine
-	for i, order := range orders {
-		order.ID, order.CreatedAt, order.EventSequence = ids[i], tx.Now, 1
+	for i, request := range c.accepted {
+		order := request.Object.(*models.Order)
+		request.ID, order.ID = ids[i], ids[i]
+		order.Key, order.Fingerprint, order.CreatedAt, order.EventSequence = request.Key, request.Fingerprint, tx.Now, 1
+		placed := order.Event("order.placed", c.currency)
 		for _, line := range order.Lines {
-			line.OrderID = order.ID
+			line.OrderID, placed.Sold = order.ID, append(placed.Sold, line.VariantID)
 		}
-		lines = append(lines, order.Lines...)
-		tx.Emit(order.Event("order.placed", s.Currency))
+		orders, lines = append(orders, order), append(lines, order.Lines...)
+		tx.Emit(placed)
 	}
-	for _, request := range batch {
-		if order, ok := request.Object.(*models.Order); ok {
-			request.ID = order.ID
-		}
-	}
+	c.shelf.save(tx, c.currency)
 	insertOrders.Queue(tx.Tx, orders...)
 	insertOrderLines.Queue(tx.Tx, lines...)
 	return nil

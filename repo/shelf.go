@@ -2,92 +2,110 @@ package repo
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"slices"
+	"time"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"oncecart/internal/adaptive"
 	"oncecart/internal/db"
 	"oncecart/internal/mutation"
 	"oncecart/models"
 )
 
-var selectSellables = db.NewSelect[models.Sellable](`FROM (
-	SELECT variants.*, products.title AS product_title FROM variants JOIN products ON products.id = product_id
-	WHERE variants.id = ANY($1) AND products.status = 'ACTIVE') AS sellable`)
+var selectSellables = db.NewSelect[models.Sellable]("FROM sellable_variants WHERE id = ANY($1)")
 
-// sellAdaptively is the ADAPTIVE policy. It has decide take stock off a shelf of the variants, and queues
-// the new levels. decide reports whether it sold anything, and must start afresh each time it is called.
+// Every change of a variant, bar a sale, counts in its event_sequence.
+const expectUnchanged = `SELECT raise_conflict(array_agg(id)) FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS seen (id, stock, event_sequence)
+	JOIN variants USING (id) WHERE (variants.stock, variants.event_sequence) <> (seen.stock, seen.event_sequence)`
+
+// shelf is the variants that a batch sells from, under the ADAPTIVE policy.
 //
-// Quiet variants are decided unlocked, so refusals take no lock at all; a sale then locks them, and is decided
-// once more if they have changed. One hot or pinned variant makes the batch lock first.
-func (s *Shop) sellAdaptively(ctx context.Context, tx *mutation.Tx, ids []int64, decide func(models.Shelf) bool) error {
+// Quiet variants are read and decided unlocked, so a refusal takes no lock at all. The write then locks them and
+// checks that they are unchanged; if not, the runner runs the batch once more, locking first. One hot or pinned
+// variant makes the batch lock first from the start.
+type shelf struct {
+	models.Shelf
+	contention *adaptive.Tracker
+	// stockRead is each variant's stock before the batch sold any.
+	stockRead map[int64]int64
+	locked    bool
+}
+
+func (s *shelf) load(ctx context.Context, tx *mutation.Tx, ids []int64) error {
 	tx.Under(models.LockPolicyAdaptive)
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
-
-	var seen, shelf models.Shelf
-	if !s.contention.AnyHot(ids, tx.Now) {
-		var err error
-		if seen, err = readShelf(ctx, tx, ids); err != nil {
+	if !tx.MustLockFirst(variantRows, ids) && !s.contention.AnyHot(ids, time.Now()) {
+		s.read(tx, ids)
+		if err := tx.Flush(ctx); err != nil || !s.heatPinned() {
 			return err
 		}
-		if !s.heatPinned(tx, seen) {
-			if shelf = seen.Clone(); !decide(shelf) {
-				return nil
-			}
-		}
 	}
-
+	s.locked = true
 	tx.Lock(variantRows, ids...)
-	locked, err := readShelf(ctx, tx, ids)
-	if err != nil {
-		return err
-	}
-	if shelf == nil || s.conflicts(tx, seen, locked) {
-		shelf = locked.Clone()
-		decide(shelf)
-	}
-
-	var sold []*models.Variant
-	for id, variant := range shelf {
-		if variant.Stock == locked[id].Stock {
-			continue
-		}
-		if !variant.AvailableForSale() {
-			variant.EventSequence++
-			tx.Emit(variant.Event("stock.depleted", s.Currency))
-		}
-		sold = append(sold, &variant.Variant)
-	}
-	updateStock.Queue(tx.Tx, sold...)
+	s.read(tx, ids)
 	return nil
 }
 
-func readShelf(ctx context.Context, tx *mutation.Tx, ids []int64) (models.Shelf, error) {
-	shelf := make(models.Shelf, len(ids))
-	selectSellables.Queue(tx.Tx, func(variant *models.Sellable) { shelf[variant.ID] = variant }, ids)
-	return shelf, tx.Flush(ctx)
+func (s *shelf) read(tx *mutation.Tx, ids []int64) {
+	s.Shelf, s.stockRead = make(models.Shelf, len(ids)), make(map[int64]int64, len(ids))
+	selectSellables.Queue(tx.Tx, func(variant *models.Sellable) {
+		s.Shelf[variant.ID], s.stockRead[variant.ID] = variant, variant.Stock
+	}, ids)
 }
 
 // heatPinned reports whether a variant is pinned pessimistic, and has the next batches lock it without looking first.
-func (s *Shop) heatPinned(tx *mutation.Tx, shelf models.Shelf) (pinned bool) {
-	for id, variant := range shelf {
+func (s *shelf) heatPinned() (pinned bool) {
+	for id, variant := range s.Shelf {
 		if variant.StockPolicy == models.StockPolicyPessimistic {
-			s.contention.Heat(id, tx.Now)
+			s.contention.Heat(id, time.Now())
 			pinned = true
 		}
 	}
 	return pinned
 }
 
-// conflicts reports whether anything that an unlocked decision used has changed, and counts that against each variant.
-func (s *Shop) conflicts(tx *mutation.Tx, seen, locked models.Shelf) bool {
-	conflict := len(seen) != len(locked)
-	for id, before := range seen {
-		now := locked[id]
-		changed := now == nil || tx.Held(variantRows, id) || now.Stock != before.Stock || now.EventSequence != before.EventSequence
-		if before.StockPolicy == models.StockPolicyAdaptive {
-			s.contention.Observe(id, changed, tx.Now)
-		}
-		conflict = conflict || changed
+// save queues the new stock levels. It must come before anything else that the sales write.
+func (s *shelf) save(tx *mutation.Tx, currency models.Currency) {
+	if !s.locked {
+		s.lockUnchanged(tx)
 	}
-	return conflict
+	var sold []*models.Variant
+	for id, variant := range s.Shelf {
+		if variant.Stock == s.stockRead[id] {
+			continue
+		}
+		if !variant.AvailableForSale() {
+			variant.EventSequence++
+			tx.Emit(variant.Event("stock.depleted", currency))
+		}
+		sold = append(sold, &variant.Variant)
+	}
+	updateStock.Queue(tx.Tx, sold...)
+}
+
+func (s *shelf) lockUnchanged(tx *mutation.Tx) {
+	var ids, stocks, sequences []int64
+	for id, variant := range s.Shelf {
+		ids, stocks, sequences = append(ids, id), append(stocks, s.stockRead[id]), append(sequences, variant.EventSequence)
+	}
+	tx.Lock(variantRows, ids...)
+	tx.Queue(expectUnchanged, ids, stocks, sequences).QueryRow(func(row pgx.Row) error {
+		err := row.Scan(nil)
+		var changed []int64
+		if conflict, ok := errors.AsType[*pgconn.PgError](err); ok {
+			_ = json.Unmarshal([]byte(conflict.Detail), &changed) // any other error names no rows
+		}
+		now := time.Now()
+		for id, variant := range s.Shelf {
+			if variant.StockPolicy == models.StockPolicyAdaptive {
+				s.contention.Observe(id, slices.Contains(changed, id), now)
+			}
+		}
+		return err
+	})
 }

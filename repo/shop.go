@@ -7,37 +7,46 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/uptrace/bun"
 
 	"oncecart/internal/adaptive"
 	"oncecart/internal/auth"
 	"oncecart/internal/db"
 	"oncecart/internal/mutation"
+	"oncecart/internal/ratelimit"
+	"oncecart/internal/redisconn"
 	"oncecart/models"
 )
-
-// Settings are the operator's choices.
-type Settings struct {
-	// Currency is the code that the shop must be using. Empty accepts the stored one, or USD for a new shop.
-	Currency   string
-	AdminToken string
-	Policies   map[string]models.LockPolicy
-}
 
 // Shop is the one shop that a database holds.
 type Shop struct {
 	Currency models.Currency
 	Runner   *mutation.Runner
 	Signer   *auth.Signer
+	Limiter  *ratelimit.Limiter
+	// Jobs only inserts. The workers have a client of their own.
+	Jobs *river.Client[pgx.Tx]
 
 	PlaceOrder *mutation.Batcher[models.PlaceOrderInput]
 
 	// id tells this shop from others that share an outside service.
 	id         string
 	db         *db.DB
+	redis      *redisconn.Client
 	settings   Settings
 	contention adaptive.Tracker
+	// closers run, last first, when the shop closes.
+	closers []func()
+
+	accounts
+	catalogue
+	payments
+	events
 }
 
 // Open opens the shop in a migrated database, and founds it at first start.
@@ -63,10 +72,32 @@ func Open(ctx context.Context, database *db.DB, settings Settings) (*Shop, error
 	if s.Currency, err = models.ParseCurrency(code); err != nil {
 		return nil, err
 	}
+	if s.Jobs, err = river.NewClient(riverpgxv5.New(database.Pool), &river.Config{}); err != nil {
+		return nil, err
+	}
+	if s.redis, err = redisconn.Open(settings.RedisURL, s.id); err != nil {
+		return nil, err
+	}
+	s.closers = append(s.closers, func() { _ = s.redis.Close() })
+	s.Limiter = ratelimit.New(s.redis, settings.RateLimit != "off")
 	s.Signer = auth.NewSigner(secret)
 	s.Runner = mutation.NewRunner(database, s.Currency, settings.Policies)
-	s.PlaceOrder = mutation.NewBatcher(s.Runner, s.placeOrders)
+	s.PlaceOrder = mutation.NewBatcher(s.Runner, s.newCheckout)
+	for _, open := range []func() error{s.openAccounts, s.openCatalogue, s.openPayments, s.openEvents} {
+		if err := open(); err != nil {
+			s.Close()
+			return nil, err
+		}
+	}
 	return s, nil
+}
+
+// Close waits for the batches under way, and lets go of outside services.
+func (s *Shop) Close() {
+	s.Runner.Wait()
+	for _, closer := range slices.Backward(s.closers) {
+		closer()
+	}
 }
 
 // Ping reports whether the database answers.

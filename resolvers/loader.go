@@ -2,6 +2,15 @@ package resolvers
 
 import "sync"
 
+// loaders keep a response's statements from growing with its lists. Whatever returns a list of
+// objects tells the saw method for their kind.
+type loaders struct {
+	accountLoaders
+	catalogueLoaders
+	checkoutLoaders
+	orderLoaders
+}
+
 // sightings are the ids of one kind that a response has come across, and so may go on to ask about.
 type sightings struct {
 	mu  sync.Mutex

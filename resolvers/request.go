@@ -31,7 +31,10 @@ func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*
 // bearer is whose token was sent. That is enough for a write, since the runner checks the session in its
 // transaction, and for the catalogue, which is the same for every shopper.
 func (q *request) bearer(ctx context.Context) (models.Caller, error) {
-	q.identified.Do(func() { q.caller, q.identityErr = q.shop.Identify(ctx, q.client.Token) })
+	q.identified.Do(func() {
+		q.caller, q.identityErr = q.shop.Identify(ctx, q.client.Token)
+		q.caller.Address = q.client.Address
+	})
 	return q.caller, q.identityErr
 }
 

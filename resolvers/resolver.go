@@ -15,11 +15,15 @@ import (
 )
 
 // Resolver is the root of all resolvers.
-type Resolver struct{ shop *repo.Shop }
+type Resolver struct {
+	shop  *repo.Shop
+	nodes nodeReaders
+}
 
 // NewHandler serves the shop's GraphQL API.
 func NewHandler(shop *repo.Shop) http.Handler {
-	r := &Resolver{shop: shop}
+	r := &Resolver{shop: shop, nodes: nodeReaders{}}
+	r.addNodeReaders()
 	schema := graph.NewExecutableSchema(graph.Config{Resolvers: r, Directives: graph.DirectiveRoot{Access: r.access}})
 	return gqlhttp.NewHandler(schema, r.withRequest)
 }

@@ -19,7 +19,7 @@ const (
 	Fault Failure = iota
 	// LockTimeout means that someone else holds a row.
 	LockTimeout
-	// Race is a deadlock, or a unique index that another transaction reached first.
+	// Race is a deadlock, an optimistic conflict, or a unique index that another transaction reached first.
 	Race
 	// Unavailable means that the database is away, overloaded or read-only.
 	Unavailable

@@ -56,6 +56,9 @@ func (tx *Tx) Queue(sql string, args ...any) *pgx.QueuedQuery { return tx.queued
 
 // Flush runs the queued statements in one round trip.
 func (tx *Tx) Flush(ctx context.Context) error {
+	if tx.queued.Len() == 0 {
+		return nil
+	}
 	batch := tx.queued
 	tx.queued = pgx.Batch{}
 	return tx.withConn(func(conn *pgx.Conn) error {

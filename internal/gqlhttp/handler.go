@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/hex"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"regexp"
 	"strings"
@@ -17,6 +18,8 @@ import (
 // Client is who sent an operation, as far as HTTP can tell.
 type Client struct {
 	Token string
+	// Address is the network that the request came from.
+	Address string
 	// TraceID is the W3C trace's, or one made up. It ties an answer to its log lines and its record.
 	TraceID string
 }
@@ -36,6 +39,7 @@ func NewHandler(schema graphql.ExecutableSchema, enter func(context.Context, Cli
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		client := Client{Token: bearerToken(r.Header.Get("Authorization")), TraceID: traceID(r.Header.Get("Traceparent"))}
+		client.Address, _, _ = net.SplitHostPort(r.RemoteAddr)
 		server.ServeHTTP(w, r.WithContext(enter(context.WithValue(r.Context(), traceKey{}, client.TraceID), client)))
 	})
 }

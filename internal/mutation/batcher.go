@@ -25,9 +25,29 @@ type Batcher[In models.Input] struct {
 	draining bool
 }
 
-// NewBatcher batches a write.
-func NewBatcher[In models.Input](runner *Runner, write BatchWrite[In]) *Batcher[In] {
-	return &Batcher[In]{operation: operation[In]{runner: runner, write: write, batched: true}}
+// Batch is one transaction of a hot write. An error from it fails the transaction, which is then run
+// again in halves until the request at fault is alone.
+type Batch[In any] interface {
+	// Load locks and reads what the requests need. What it leaves queued is run before Decide. It also
+	// sees requests that will turn out to be duplicates, so it must change nothing.
+	Load(ctx context.Context, tx *Tx, requests []*Request[In]) error
+	// Decide settles one new request in memory, in order of arrival. One that it refuses must leave no trace.
+	Decide(tx *Tx, request *Request[In]) Outcome
+	// Save queues the changes, a statement for each table. It fills in any ID that Decide could not know.
+	Save(ctx context.Context, tx *Tx) error
+}
+
+// NewBatcher batches a write. newBatch is called for each transaction.
+func NewBatcher[In models.Input](runner *Runner, newBatch func() Batch[In]) *Batcher[In] {
+	return &Batcher[In]{operation: operation[In]{runner: runner, batched: true, begin: func() steps[In] {
+		batch := newBatch()
+		return steps[In]{load: batch.Load, finish: func(ctx context.Context, tx *Tx, fresh []*Request[In]) error {
+			for _, request := range fresh {
+				request.Outcome = batch.Decide(tx, request)
+			}
+			return batch.Save(ctx, tx)
+		}}
+	}}}
 }
 
 // Run does the write once for the input's key.
@@ -55,7 +75,7 @@ func (b *Batcher[In]) join(_ context.Context, request *Request[In]) {
 
 func (b *Batcher[In]) drain() {
 	for batch := b.next(); len(batch) > 0; batch = b.next() {
-		b.settle(batch, false)
+		b.settle(batch, trusting)
 		for _, request := range batch {
 			close(request.settled)
 		}

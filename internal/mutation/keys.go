@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/cespare/xxhash/v2"
@@ -42,51 +43,58 @@ type scopedKey struct {
 	key    string
 }
 
-// claim answers the requests that need no work, and returns the rest with their keys locked.
-func claim[In any](ctx context.Context, tx *Tx, batch []*Request[In]) ([]*Request[In], error) {
+// claims is what the database said of a batch's keys and sessions.
+type claims struct {
+	won     []bool
+	live    []int64
+	records map[scopedKey]*models.IdempotencyRecord
+}
+
+// claim queues the locking of a batch's keys. The look-ups are statements of their own, so that they
+// see whatever committed before the locks were won.
+func claim[In any](tx *Tx, batch []*Request[In]) *claims {
 	if batch[0].Key == "" { // from Transact
-		return batch, tx.Flush(ctx)
+		return nil
 	}
-	scope := batch[0].origin.Mutation
-	size := len(batch)
+	scope, size := batch[0].origin.Mutation, len(batch)
 	hashes, callers, sessions, keys := make([]int64, size), make([]int64, size), make([]int64, size), make([]string, size)
 	for i, request := range batch {
 		callers[i], sessions[i], keys[i] = request.CustomerID, request.SessionID, request.Key
 		hashes[i] = int64(xxhash.Sum64String(scope+" "+strconv.FormatInt(request.CustomerID, 10)+" "+request.Key) >> 1)
 	}
+	c := &claims{records: map[scopedKey]*models.IdempotencyRecord{}}
+	tx.Queue(tryClaims, hashes, callers).QueryRow(func(row pgx.Row) error { return row.Scan(&c.won) })
+	tx.Queue(liveSessions, sessions).QueryRow(func(row pgx.Row) error { return row.Scan(&c.live) })
+	selectRecords.Queue(tx.Tx, func(r *models.IdempotencyRecord) { c.records[scopedKey{r.CallerID, r.Key}] = r }, callers, keys, scope)
+	return c
+}
 
-	// The look-ups are statements of their own, so that they see whatever committed before the locks were won.
-	var won []bool
-	var live []int64
-	records := map[scopedKey]*models.IdempotencyRecord{}
-	tx.Queue(tryClaims, hashes, callers).QueryRow(func(row pgx.Row) error { return row.Scan(&won) })
-	tx.Queue(liveSessions, sessions).QueryRow(func(row pgx.Row) error { return row.Scan(&live) })
-	selectRecords.Queue(tx.Tx, func(r *models.IdempotencyRecord) { records[scopedKey{r.CallerID, r.Key}] = r }, callers, keys, scope)
-	if err := tx.Flush(ctx); err != nil {
-		return nil, err
+// admit answers the requests that need no work, and returns the rest.
+func admit[In any](c *claims, batch []*Request[In]) []*Request[In] {
+	if c == nil {
+		return batch
 	}
-
-	signedIn := make(map[int64]bool, len(live))
-	for _, session := range live {
-		signedIn[session] = true
-	}
-	fresh := make([]*Request[In], 0, size)
-	taken := make(map[scopedKey]bool, size)
+	slices.Sort(c.live)
+	fresh := make([]*Request[In], 0, len(batch))
+	taken := make(map[scopedKey]bool, len(batch))
 	for i, request := range batch {
 		key := scopedKey{request.CustomerID, request.Key}
-		switch first := records[key]; {
-		case !request.IsStaff() && !signedIn[request.SessionID]:
+		_, signedIn := slices.BinarySearch(c.live, request.SessionID)
+		switch first := c.records[key]; {
+		case !signedIn && !request.IsStaff():
 			request.Err = models.ErrBadToken
 		case first != nil:
 			request.replay(first)
-		case !won[i] || taken[key]:
+		case !c.won[i] || taken[key]:
 			request.Err = errKeyInFlight
+		case request.origin.Veto != nil:
+			request.Err = request.origin.Veto
 		default:
 			taken[key], request.inDoubt = true, false
 			fresh = append(fresh, request)
 		}
 	}
-	return fresh, nil
+	return fresh
 }
 
 func (r *Request[In]) replay(first *models.IdempotencyRecord) {
@@ -99,7 +107,7 @@ func (r *Request[In]) replay(first *models.IdempotencyRecord) {
 }
 
 // record stores the outcomes that are final.
-func record[In any](tx *Tx, batch []*Request[In]) {
+func record[In any](tx *Tx, batch []*Request[In]) []*models.IdempotencyRecord {
 	records := make([]*models.IdempotencyRecord, 0, len(batch))
 	for _, request := range batch {
 		status := models.OrderRequestStatusSucceeded
@@ -117,6 +125,7 @@ func record[In any](tx *Tx, batch []*Request[In]) {
 		}
 	}
 	insertRecords.Queue(tx.Tx, records...)
+	return records
 }
 
 // Record is what became of a caller's key, or nil if nothing has yet.

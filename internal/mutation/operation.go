@@ -12,14 +12,18 @@ import (
 	"oncecart/models"
 )
 
-// BatchWrite is a hot write: it loads what the batch needs, decides each request in order, and queues
-// the changes of those that succeeded. An error from it fails the whole transaction.
-type BatchWrite[In any] func(ctx context.Context, tx *Tx, batch []*Request[In]) error
+// steps are a write's two parts. load sees every request, and its statements travel with the claims on their
+// keys, which saves a round trip. finish sees the requests that turned out to be new.
+type steps[In any] struct {
+	load   func(ctx context.Context, tx *Tx, batch []*Request[In]) error
+	finish func(ctx context.Context, tx *Tx, fresh []*Request[In]) error
+}
 
 // operation runs one write over batches of requests. An ordinary write is a batch of one.
 type operation[In any] struct {
-	runner  *Runner
-	write   BatchWrite[In]
+	runner *Runner
+	// begin is called for each transaction.
+	begin   func() steps[In]
 	batched bool
 }
 
@@ -44,7 +48,7 @@ func (op *operation[In]) alone(ctx context.Context, request *Request[In]) {
 	select {
 	case op.runner.slots <- struct{}{}:
 		defer func() { <-op.runner.slots }()
-		op.settle([]*Request[In]{request}, false)
+		op.settle([]*Request[In]{request}, trusting)
 	case <-time.After(time.Until(request.deadline)):
 		request.Outcome = Outcome{Err: errNoTurn}
 	case <-ctx.Done():
@@ -53,7 +57,7 @@ func (op *operation[In]) alone(ctx context.Context, request *Request[In]) {
 }
 
 // settle gives every request an outcome, and keeps one request's trouble from its neighbours.
-func (op *operation[In]) settle(batch []*Request[In], probe bool) {
+func (op *operation[In]) settle(batch []*Request[In], stance stance) {
 	now := time.Now()
 	batch = slices.DeleteFunc(slices.Clone(batch), func(request *Request[In]) bool {
 		request.Outcome, request.replayed = Outcome{}, false
@@ -66,14 +70,16 @@ func (op *operation[In]) settle(batch []*Request[In], probe bool) {
 		return
 	}
 
-	err := op.transact(batch, probe)
+	err := op.transact(batch, stance)
 	switch failure := db.Classify(err); {
 	case err == nil:
-	case failure == db.LockTimeout && !probe:
-		op.settle(batch, true)
+	case failure == db.Race && stance < lockingFirst:
+		op.settle(batch, lockingFirst)
+	case failure == db.LockTimeout && stance < probing:
+		op.settle(batch, probing)
 	case failure != db.Unavailable && len(batch) > 1:
-		op.settle(batch[:len(batch)/2], probe)
-		op.settle(batch[len(batch)/2:], probe)
+		op.settle(batch[:len(batch)/2], stance)
+		op.settle(batch[len(batch)/2:], stance)
 	default:
 		for _, request := range batch {
 			request.Outcome, request.replayed = Outcome{Err: err}, false
@@ -84,7 +90,7 @@ func (op *operation[In]) settle(batch []*Request[In], probe bool) {
 
 // transact claims the keys, runs the write for the new ones, and commits effects, records and events together.
 // It has a context of its own: no caller's disconnect can end it.
-func (op *operation[In]) transact(batch []*Request[In], probe bool) (err error) {
+func (op *operation[In]) transact(batch []*Request[In], stance stance) (err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), transactionTimeout)
 	defer cancel()
 	begun, err := op.runner.db.Begin(ctx)
@@ -98,12 +104,19 @@ func (op *operation[In]) transact(batch []*Request[In], probe bool) (err error) 
 		}
 	}()
 
-	tx := &Tx{Tx: begun, known: &op.runner.held, probe: probe, batched: op.batched}
-	fresh, err := claim(ctx, tx, batch)
-	if err != nil || len(fresh) == 0 {
+	tx, write := &Tx{Tx: begun, known: &op.runner.held, stance: stance, batched: op.batched}, op.begin()
+	claims := claim(tx, batch)
+	if err := write.load(ctx, tx, batch); err != nil {
 		return err
 	}
-	if err := op.write(ctx, tx, fresh); err != nil {
+	if err := tx.Flush(ctx); err != nil {
+		return err
+	}
+	fresh := admit(claims, batch)
+	if len(fresh) == 0 {
+		return nil
+	}
+	if err := write.finish(ctx, tx, fresh); err != nil {
 		return err
 	}
 	succeeded := slices.IndexFunc(fresh, func(request *Request[In]) bool { return request.Key != "" && request.Err == nil })
@@ -112,7 +125,12 @@ func (op *operation[In]) transact(batch []*Request[In], probe bool) (err error) 
 			return err
 		}
 	}
-	record(tx, fresh)
+	change := Change{Records: record(tx, fresh), Events: tx.events}
 	insertEvents.Queue(tx.Tx, tx.events...)
-	return tx.Commit(ctx)
+	if err = tx.Commit(ctx); err == nil || errors.Is(err, db.ErrCommitUnknown) {
+		for _, listener := range op.runner.listeners {
+			listener(change)
+		}
+	}
+	return err
 }

@@ -27,7 +27,7 @@ var (
 	errNoTurn      = errors.New("the request did not get its turn")
 )
 
-// Request is one call of a mutation. A batch write reads Call and Input and sets the Outcome.
+// Request is one call of a mutation. A batch reads its Call and Input, and decides its Outcome.
 type Request[In any] struct {
 	models.Call
 	Input In

@@ -31,6 +31,7 @@ type Runner struct {
 	// slots keeps ordinary writes to half of the pool, so that batches and reads always find a connection.
 	slots chan struct{}
 	lanes sync.WaitGroup
+	listeners []func(Change)
 }
 
 // NewRunner takes each mutation's policy, by name, as the schema declares it.
@@ -44,11 +45,23 @@ func NewRunner(database *db.DB, currency models.Currency, policies map[string]mo
 // Wait returns when the batches under way have ended.
 func (r *Runner) Wait() { r.lanes.Wait() }
 
+// Change is what one transaction committed.
+type Change struct {
+	Events  []*models.Event
+	Records []*models.IdempotencyRecord
+}
+
+// OnCommit adds a listener, before any write runs. It hears of this server's commits before their callers do,
+// so it must not block. It is a hint: a crash can lose one, and a commit in doubt is reported too.
+func (r *Runner) OnCommit(listener func(Change)) { r.listeners = append(r.listeners, listener) }
+
 // Origin is where a request came from.
 type Origin struct {
 	Mutation string
 	Caller   models.Caller
 	TraceID  string
+	// Veto is the answer if the request turns out to be new, such as a quota's refusal. A retry still gets its replay.
+	Veto error
 }
 
 // Result is the answer to a request.
@@ -68,32 +81,33 @@ type Write[In models.Input] func(ctx context.Context, tx *Tx, call models.Call, 
 
 // Run does an ordinary write once for its key.
 func Run[In models.Input](ctx context.Context, r *Runner, origin Origin, input In, write Write[In]) Result {
-	op := operation[In]{runner: r, write: func(ctx context.Context, tx *Tx, batch []*Request[In]) error {
-		request := batch[0]
-		tx.Queue("SAVEPOINT write")
-		if err := tx.Flush(ctx); err != nil {
-			return err
-		}
+	op := ordinary(r, func(ctx context.Context, tx *Tx, request *Request[In]) error {
 		request.ID, request.Err = write(ctx, tx, request.Call, request.Input)
 		if _, refused := asRefusal(request.Err); !refused {
 			return request.Err
 		}
-		tx.undo()
-		// Sent by itself, since nothing can be prepared after a statement has failed.
-		_, err := tx.ExecContext(ctx, "ROLLBACK TO SAVEPOINT write")
-		return err
-	}}
+		return tx.undo(ctx)
+	})
 	return op.serve(ctx, origin, input, op.alone)
 }
 
 // Transact gives a transaction, with the same bounds and retries, to work that has no key: signing
 // in, a webhook, a sweep. The work may be run more than once, even after a commit whose outcome was lost.
 func (r *Runner) Transact(ctx context.Context, work func(context.Context, *Tx) error) error {
-	op := operation[struct{}]{runner: r, write: func(ctx context.Context, tx *Tx, _ []*Request[struct{}]) error {
-		return work(ctx, tx)
+	op := ordinary(r, func(ctx context.Context, tx *Tx, _ *Request[struct{}]) error { return work(ctx, tx) })
+	return new(Request[struct{}]).persist(ctx, op.alone)
+}
+
+func ordinary[In any](r *Runner, write func(context.Context, *Tx, *Request[In]) error) *operation[In] {
+	return &operation[In]{runner: r, begin: func() steps[In] {
+		return steps[In]{
+			load: func(_ context.Context, tx *Tx, _ []*Request[In]) error {
+				tx.Queue("SAVEPOINT write")
+				return nil
+			},
+			finish: func(ctx context.Context, tx *Tx, fresh []*Request[In]) error { return write(ctx, tx, fresh[0]) },
+		}
 	}}
-	request := &Request[struct{}]{}
-	return request.persist(ctx, op.alone)
 }
 
 // Check applies an input's own rules, for the mutations and queries that do not go through Run.

@@ -1,6 +1,7 @@
 package mutation
 
 import (
+	"context"
 	"fmt"
 	"sync"
 
@@ -19,11 +20,21 @@ type Tx struct {
 	lastLock RowLock
 
 	batched bool
-	// probe is set after a lock timeout: wait for no row, and find out which are held.
-	probe bool
-	known *heldRows
-	held  map[row]bool
+	stance  stance
+	known   *heldRows
+	held    map[row]bool
 }
+
+// stance is how much trouble a transaction expects, from how the same requests have just fared.
+type stance int
+
+const (
+	trusting stance = iota
+	// lockingFirst follows a conflict: decide nothing unlocked.
+	lockingFirst
+	// probing follows a lock timeout: wait for no row, and find out which are held.
+	probing
+)
 
 // Emit adds an event to the outbox when the transaction commits. Lock its subject first.
 func (tx *Tx) Emit(event models.Event) { tx.events = append(tx.events, &event) }
@@ -32,9 +43,13 @@ func (tx *Tx) Emit(event models.Event) { tx.events = append(tx.events, &event) }
 // A write that only locks rows is PESSIMISTIC without saying so.
 func (tx *Tx) Under(policy models.LockPolicy) { tx.policy = policy }
 
-func (tx *Tx) undo() {
+// undo takes back an ordinary write, and keeps the claim on its key.
+func (tx *Tx) undo(ctx context.Context) error {
 	tx.Discard()
 	tx.events = nil
+	// Not queued, since nothing can be prepared after a statement has failed.
+	_, err := tx.ExecContext(ctx, "ROLLBACK TO SAVEPOINT write")
+	return err
 }
 
 // RowLock is how one table's rows are locked. Both statements take an array of ids.
@@ -57,7 +72,7 @@ func (tx *Tx) Lock(lock RowLock, ids ...int64) {
 		return
 	}
 	wait, try := []int64(nil), ids
-	if !tx.probe {
+	if tx.stance != probing {
 		wait, try = tx.known.split(lock.Table, ids)
 	}
 	if lock.Wait != "" {
@@ -93,6 +108,12 @@ func (tx *Tx) noteHeld(table string, tried []int64, result pgx.Row) error {
 		tx.held[row{table, id}] = true
 	}
 	return nil
+}
+
+// MustLockFirst reports whether an optimistic write of these rows is bound to fail or has just done so.
+func (tx *Tx) MustLockFirst(lock RowLock, ids []int64) bool {
+	_, held := tx.known.split(lock.Table, ids)
+	return tx.stance != trusting || len(held) > 0
 }
 
 // Held reports whether Lock passed over a row. It is neither missing nor sold out: answer ErrHeld.

@@ -3,17 +3,21 @@ package resolvers
 import (
 	"context"
 
+	"oncecart/internal/mutation"
 	"oncecart/models"
 )
 
-// loaders keep a response's statements from growing with its lists. Whatever returns a list of
-// objects tells the saw method for their kind.
-type loaders struct {
+type catalogueLoaders struct {
 	productIDs, variantIDs sightings
 
 	products     loader[*models.Product]
 	variants     loader[*models.Variant]
 	variantPages loaderFamily[models.Page, *models.VariantConnection]
+}
+
+func (r *Resolver) addCatalogueNodes() {
+	r.nodes[models.KindProduct] = byRow(loadProduct)
+	r.nodes[models.KindVariant] = byRow(loadVariant)
 }
 
 func (l *loaders) sawProducts(products ...*models.Product) {
@@ -25,17 +29,6 @@ func (l *loaders) sawProducts(products ...*models.Product) {
 func (l *loaders) sawVariants(variants ...*models.Variant) {
 	for _, variant := range variants {
 		l.productIDs.add(variant.ProductID)
-	}
-}
-
-func (l *loaders) sawOrders(orders ...*models.Order) {
-	for _, order := range orders {
-		if order == nil {
-			continue
-		}
-		for _, line := range order.Lines {
-			l.variantIDs.add(line.VariantID)
-		}
 	}
 }
 
@@ -63,9 +56,12 @@ func loadVariantPage(ctx context.Context, productID int64, page models.Page) (*m
 	})
 }
 
-func loadOrder(ctx context.Context, id int64) (*models.Order, error) {
-	q := requestOf(ctx)
-	order, err := read(ctx, q.shop.Order, id)
-	q.sawOrders(order)
-	return order, err
+func productPayload(ctx context.Context, result mutation.Result) (*models.ProductPayload, error) {
+	product, err := subject(ctx, result, loadProduct)
+	return &models.ProductPayload{Payload: result.Payload, Product: product}, err
+}
+
+func variantPayload(ctx context.Context, result mutation.Result) (*models.VariantPayload, error) {
+	variant, err := subject(ctx, result, loadVariant)
+	return &models.VariantPayload{Payload: result.Payload, Variant: variant}, err
 }

@@ -1,0 +1,4 @@
+package repo
+
+// CheckoutSettings are the choices about orders.
+type CheckoutSettings struct{}

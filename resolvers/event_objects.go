@@ -1,0 +1,3 @@
+package resolvers
+
+func (r *Resolver) addEventNodes() {}

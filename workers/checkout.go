@@ -1,0 +1,3 @@
+package workers
+
+func (c *crew) addCheckoutWork() {}
