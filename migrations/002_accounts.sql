@@ -4,6 +4,8 @@ CREATE TABLE customers (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   email text,
   password_hash text,
+  email_verified_at timestamptz,
+  deleted_at timestamptz,
   created_at timestamptz NOT NULL DEFAULT now(),
   CHECK ((email IS NULL) = (password_hash IS NULL))
 );

@@ -16,10 +16,16 @@ const KindCustomer Kind = "customer"
 
 // Customer is a shopper. A guest has neither email nor password.
 type Customer struct {
-	ID           int64 `bun:",pk,autoincrement"`
-	Email        *string
-	PasswordHash *string
+	ID              int64 `bun:",pk,autoincrement"`
+	Email           *string
+	PasswordHash    *string
+	EmailVerifiedAt *time.Time
+	// DeletedAt is set once the account has been erased. The row stays for the books.
+	DeletedAt *time.Time
 }
+
+// EmailVerified reports whether the customer has shown that they read their email.
+func (c *Customer) EmailVerified() bool { return c.EmailVerifiedAt != nil }
 
 // GlobalID implements Node.
 func (c *Customer) GlobalID() ID { return KindCustomer.ID(c.ID) }
