@@ -23,11 +23,13 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	Customer() CustomerResolver
 	Money() MoneyResolver
 	Mutation() MutationResolver
 	Order() OrderResolver
 	OrderLine() OrderLineResolver
 	OrderRequest() OrderRequestResolver
+	PointEntry() PointEntryResolver
 	Product() ProductResolver
 	Query() QueryResolver
 	Variant() VariantResolver
@@ -61,6 +63,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("AddressInput", ec.unmarshalInputAddressInput),
+			graphql.NewInputUnmarshaler("AdjustPointsInput", ec.unmarshalInputAdjustPointsInput),
 			graphql.NewInputUnmarshaler("AdjustStockInput", ec.unmarshalInputAdjustStockInput),
 			graphql.NewInputUnmarshaler("CancelOrderInput", ec.unmarshalInputCancelOrderInput),
 			graphql.NewInputUnmarshaler("CreateProductInput", ec.unmarshalInputCreateProductInput),
@@ -147,7 +150,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "address.graphqls" "checkout.graphqls" "core.graphqls" "order.graphqls" "product.graphqls" "session.graphqls" "variant.graphqls"
+//go:embed "address.graphqls" "checkout.graphqls" "core.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "session.graphqls" "variant.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -163,6 +166,8 @@ var sources = []*ast.Source{
 	{Name: "checkout.graphqls", Input: sourceData("checkout.graphqls"), BuiltIn: false},
 	{Name: "core.graphqls", Input: sourceData("core.graphqls"), BuiltIn: false},
 	{Name: "order.graphqls", Input: sourceData("order.graphqls"), BuiltIn: false},
+	{Name: "payment.graphqls", Input: sourceData("payment.graphqls"), BuiltIn: false},
+	{Name: "points.graphqls", Input: sourceData("points.graphqls"), BuiltIn: false},
 	{Name: "product.graphqls", Input: sourceData("product.graphqls"), BuiltIn: false},
 	{Name: "session.graphqls", Input: sourceData("session.graphqls"), BuiltIn: false},
 	{Name: "variant.graphqls", Input: sourceData("variant.graphqls"), BuiltIn: false},
@@ -195,12 +200,30 @@ func (ec *executionContext) childFields_Address(ctx context.Context, field graph
 	return nil, fmt.Errorf("no field named %q was found under type Address", field.Name)
 }
 
+func (ec *executionContext) childFields_AdjustPointsPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_AdjustPointsPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_AdjustPointsPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_AdjustPointsPayload_userErrors(ctx, field)
+	case "customer":
+		return ec.fieldContext_AdjustPointsPayload_customer(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AdjustPointsPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Customer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
 		return ec.fieldContext_Customer_id(ctx, field)
 	case "email":
 		return ec.fieldContext_Customer_email(ctx, field)
+	case "points":
+		return ec.fieldContext_Customer_points(ctx, field)
+	case "pointEntries":
+		return ec.fieldContext_Customer_pointEntries(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Customer", field.Name)
 }
@@ -231,6 +254,18 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_email(ctx, field)
 	case "shippingAddress":
 		return ec.fieldContext_Order_shippingAddress(ctx, field)
+	case "billingAddress":
+		return ec.fieldContext_Order_billingAddress(ctx, field)
+	case "shippingMethod":
+		return ec.fieldContext_Order_shippingMethod(ctx, field)
+	case "paymentMethod":
+		return ec.fieldContext_Order_paymentMethod(ctx, field)
+	case "couponCode":
+		return ec.fieldContext_Order_couponCode(ctx, field)
+	case "pointsSpent":
+		return ec.fieldContext_Order_pointsSpent(ctx, field)
+	case "pointsToEarn":
+		return ec.fieldContext_Order_pointsToEarn(ctx, field)
 	case "remark":
 		return ec.fieldContext_Order_remark(ctx, field)
 	case "lines":
@@ -243,10 +278,14 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_shipping(ctx, field)
 	case "tax":
 		return ec.fieldContext_Order_tax(ctx, field)
+	case "taxIncluded":
+		return ec.fieldContext_Order_taxIncluded(ctx, field)
 	case "total":
 		return ec.fieldContext_Order_total(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Order_createdAt(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_Order_expiresAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Order", field.Name)
 }
@@ -339,6 +378,46 @@ func (ec *executionContext) childFields_PageInfo(ctx context.Context, field grap
 		return ec.fieldContext_PageInfo_endCursor(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PageInfo", field.Name)
+}
+
+func (ec *executionContext) childFields_PointEntry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "delta":
+		return ec.fieldContext_PointEntry_delta(ctx, field)
+	case "balance":
+		return ec.fieldContext_PointEntry_balance(ctx, field)
+	case "reason":
+		return ec.fieldContext_PointEntry_reason(ctx, field)
+	case "note":
+		return ec.fieldContext_PointEntry_note(ctx, field)
+	case "order":
+		return ec.fieldContext_PointEntry_order(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_PointEntry_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PointEntry", field.Name)
+}
+
+func (ec *executionContext) childFields_PointEntryConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_PointEntryConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_PointEntryConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_PointEntryConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PointEntryConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_PointEntryEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_PointEntryEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_PointEntryEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PointEntryEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_Product(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

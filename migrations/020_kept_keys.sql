@@ -3,4 +3,8 @@
 CREATE VIEW kept_keys (scope, caller_id, key, fingerprint, object_id) AS
   SELECT 'placeOrder'::text, owner_id, key, fingerprint, id FROM orders
   UNION ALL
-  SELECT 'adjustStock'::text, 0::bigint, key, fingerprint, variant_id FROM stock_movements;
+  SELECT 'adjustStock'::text, 0::bigint, key, fingerprint, variant_id FROM stock_movements
+  UNION ALL
+  SELECT 'adjustPoints'::text, 0::bigint, key, fingerprint, customer_id FROM point_entries
+  UNION ALL
+  SELECT 'claimCoupon'::text, customer_id, key, fingerprint, id FROM issued_coupons;

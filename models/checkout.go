@@ -69,7 +69,7 @@ func (s Shelf) Sell(buyer *Customer, in PlaceOrderInput) (*Order, error) {
 		}
 		order.Lines = append(order.Lines, &OrderLine{
 			Position: int32(i), VariantID: variant.ID, Title: variant.LineTitle(), SKU: variant.SKU,
-			Quantity: line.Quantity, UnitPrice: variant.Price, Total: cost, TookStock: variant.Tracked,
+			Quantity: line.Quantity, UnitPrice: variant.Price, Total: cost, TookStock: variant.Tracked, RequiresShipping: variant.RequiresShipping,
 		})
 	}
 	if refusal != nil {

@@ -8,6 +8,18 @@ import (
 	"strconv"
 )
 
+// What adjustPoints needs.
+type AdjustPointsInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// A customer with an account.
+	CustomerID ID `json:"customerId"`
+	// Points to add. Negative to take some away.
+	Delta int32 `json:"delta"`
+	// Why. The customer can read it.
+	Note *string `json:"note,omitempty"`
+}
+
 // What adjustStock needs.
 type AdjustStockInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.
@@ -192,6 +204,8 @@ const (
 	ErrorCodeVersionConflict ErrorCode = "VERSION_CONFLICT"
 	// A variant has fewer units than were asked for.
 	ErrorCodeOutOfStock ErrorCode = "OUT_OF_STOCK"
+	// The customer has fewer points than that.
+	ErrorCodeInsufficientPoints ErrorCode = "INSUFFICIENT_POINTS"
 )
 
 var AllErrorCode = []ErrorCode{
@@ -206,11 +220,12 @@ var AllErrorCode = []ErrorCode{
 	ErrorCodeRateLimited,
 	ErrorCodeVersionConflict,
 	ErrorCodeOutOfStock,
+	ErrorCodeInsufficientPoints,
 }
 
 func (e ErrorCode) IsValid() bool {
 	switch e {
-	case ErrorCodeInvalidInput, ErrorCodeNotFound, ErrorCodeInvalidState, ErrorCodeInvalidCredentials, ErrorCodeIdempotencyKeyReused, ErrorCodeInProgress, ErrorCodeOutcomeUnknown, ErrorCodeBusy, ErrorCodeRateLimited, ErrorCodeVersionConflict, ErrorCodeOutOfStock:
+	case ErrorCodeInvalidInput, ErrorCodeNotFound, ErrorCodeInvalidState, ErrorCodeInvalidCredentials, ErrorCodeIdempotencyKeyReused, ErrorCodeInProgress, ErrorCodeOutcomeUnknown, ErrorCodeBusy, ErrorCodeRateLimited, ErrorCodeVersionConflict, ErrorCodeOutOfStock, ErrorCodeInsufficientPoints:
 		return true
 	}
 	return false
@@ -393,6 +408,106 @@ func (e *OrderStatus) UnmarshalGQL(v any) error {
 }
 
 func (e OrderStatus) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// A way to pay.
+type PaymentMethod string
+
+const (
+	// By card or wallet, through Stripe.
+	PaymentMethodStripe PaymentMethod = "STRIPE"
+	// By bank transfer or the like, which staff record.
+	PaymentMethodManual PaymentMethod = "MANUAL"
+	// With no real money, for trying the shop out.
+	PaymentMethodTest PaymentMethod = "TEST"
+)
+
+var AllPaymentMethod = []PaymentMethod{
+	PaymentMethodStripe,
+	PaymentMethodManual,
+	PaymentMethodTest,
+}
+
+func (e PaymentMethod) IsValid() bool {
+	switch e {
+	case PaymentMethodStripe, PaymentMethodManual, PaymentMethodTest:
+		return true
+	}
+	return false
+}
+
+func (e PaymentMethod) String() string {
+	return string(e)
+}
+
+func (e *PaymentMethod) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = PaymentMethod(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid PaymentMethod", str)
+	}
+	return nil
+}
+
+func (e PaymentMethod) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// Why a customer's points changed.
+type PointReason string
+
+const (
+	// An order was paid.
+	PointReasonEarned PointReason = "EARNED"
+	// They went towards an order.
+	PointReasonSpent PointReason = "SPENT"
+	// Staff changed them.
+	PointReasonAdjusted PointReason = "ADJUSTED"
+	// Spent points came back from an order that was called off or refunded.
+	PointReasonReturned PointReason = "RETURNED"
+	// Earned points were taken back from an order that was called off or refunded.
+	PointReasonReversed PointReason = "REVERSED"
+)
+
+var AllPointReason = []PointReason{
+	PointReasonEarned,
+	PointReasonSpent,
+	PointReasonAdjusted,
+	PointReasonReturned,
+	PointReasonReversed,
+}
+
+func (e PointReason) IsValid() bool {
+	switch e {
+	case PointReasonEarned, PointReasonSpent, PointReasonAdjusted, PointReasonReturned, PointReasonReversed:
+		return true
+	}
+	return false
+}
+
+func (e PointReason) String() string {
+	return string(e)
+}
+
+func (e *PointReason) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = PointReason(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid PointReason", str)
+	}
+	return nil
+}
+
+func (e PointReason) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 

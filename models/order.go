@@ -22,24 +22,37 @@ const (
 type Order struct {
 	ID int64 `bun:",pk"`
 	// OwnerID moves to the account when the guest who placed the order signs in.
-	OwnerID         int64
-	PlacerID        int64
-	Key             string
-	Fingerprint     []byte
-	Status          OrderStatus
-	Version         int32
-	EventSequence   int64
-	Email           string
-	ShippingAddress *Address `bun:"type:jsonb"`
-	Remark          *string
+	OwnerID          int64
+	PlacerID         int64
+	Key              string
+	Fingerprint      []byte
+	Status           OrderStatus
+	Version          int32
+	EventSequence    int64
+	Email            string
+	ShippingAddress  *Address `bun:"type:jsonb"`
+	BillingAddress   *Address `bun:"type:jsonb"`
+	Remark           *string
+	CartID, CouponID *int64
+	CouponCode       *string
+	// ShippingMethod is the method's name. It is nil if nothing is shipped, or the shop has no methods.
+	ShippingMethod *string
+	PaymentMethod  *PaymentMethod
 	Totals
+	OrderPoints
 	CreatedAt time.Time
+	ExpiresAt *time.Time
 
 	Lines []*OrderLine `bun:"-"`
 }
 
-// Totals is what an order costs.
-type Totals struct{ Subtotal, Discount, Shipping, Tax, Total Money }
+// Totals is what an order costs. Total is the lines' totals and Shipping, with ShippingTax on top unless TaxIncluded.
+type Totals struct {
+	Subtotal, Discount, Shipping, Tax, Total Money
+	// ShippingTax is the part of Tax that no line has.
+	ShippingTax Money
+	TaxIncluded bool
+}
 
 // OrderLine is some units of one variant.
 type OrderLine struct {
@@ -54,7 +67,9 @@ type OrderLine struct {
 	Tax       Money
 	Total     Money
 	// TookStock is false if the variant was not tracked, so that nothing is returned to it either.
-	TookStock bool
+	TookStock        bool
+	RequiresShipping bool
+	FlashSaleID      *int64
 }
 
 // The API's containers of orders.

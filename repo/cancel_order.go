@@ -20,5 +20,5 @@ func (s *Shop) CancelOrder(ctx context.Context, tx *mutation.Tx, call models.Cal
 	order.EventSequence++
 	updateOrderState.Queue(tx.Tx, order)
 	tx.Emit(order.Event("order.cancelled", s.Currency))
-	return order.ID, s.releaseStock(ctx, tx, order)
+	return order.ID, s.release(ctx, tx, order)
 }

@@ -17,6 +17,7 @@ import (
 var (
 	customerRows = rowLock(1, "customers")
 	orderRows    = rowLock(3, "orders")
+	pointRows    = rowLock(4, "point_balances")
 	variantRows  = rowLock(6, "variants")
 
 	// customerRefs is the lock that a foreign key to a customer takes. Naming it lets a batch find out

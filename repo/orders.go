@@ -26,11 +26,22 @@ func ownedBy(caller models.Caller) func(bun.QueryBuilder) bun.QueryBuilder {
 
 // Order is nil if the caller can see no such order.
 func (s *Shop) Order(ctx context.Context, caller models.Caller, id int64) (*models.Order, error) {
-	order, err := one[models.Order](ctx, s.db.NewSelect().Where("id = ?", id).ApplyQueryBuilder(ownedBy(caller)))
-	if order == nil || err != nil {
+	order, err := s.orders.Get(ctx, id)
+	if order == nil || !caller.CanSee(order.OwnerID) {
 		return nil, err
 	}
-	return order, loadLines(ctx, s.db, order)
+	return order, nil
+}
+
+// fetchOrders is behind Order. Its reads are gathered because a retry storm is one for each replay.
+func (s *Shop) fetchOrders(ctx context.Context, ids []int64) (map[int64]*models.Order, error) {
+	tx, err := s.db.Begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer tx.Close(ctx)
+	orders := readOrders(tx, ids)
+	return orders, tx.Commit(ctx)
 }
 
 // OrderByAccessToken is nil unless the token is the order's.
@@ -51,15 +62,6 @@ func (s *Shop) Orders(ctx context.Context, caller models.Caller, page models.Pag
 	return connection, loadLines(ctx, s.db, connection.Nodes...)
 }
 
-// OrderRequest is what became of the caller's key, or nil if nothing has yet.
-func (s *Shop) OrderRequest(ctx context.Context, caller models.Caller, key string) (*models.OrderRequest, error) {
-	record, err := s.Runner.Record(ctx, caller, "placeOrder", key)
-	if record == nil || err != nil {
-		return nil, err
-	}
-	return &models.OrderRequest{ClientMutationID: key, Status: record.Status, UserErrors: record.Errors, OrderID: record.ObjectID}, nil
-}
-
 func loadLines(ctx context.Context, from bun.IDB, orders ...*models.Order) error {
 	if len(orders) == 0 {
 		return nil
@@ -77,15 +79,21 @@ func loadLines(ctx context.Context, from bun.IDB, orders ...*models.Order) error
 
 // lockOrders locks orders and reads them with their lines.
 func lockOrders(ctx context.Context, tx *mutation.Tx, ids ...int64) (map[int64]*models.Order, error) {
-	orders := make(map[int64]*models.Order, len(ids))
 	tx.Lock(orderRows, ids...)
-	selectOrders.Queue(tx.Tx, func(order *models.Order) { orders[order.ID] = order }, ids)
-	selectOrderLines.Queue(tx.Tx, func(line *models.OrderLine) {
+	orders := readOrders(tx.Tx, ids)
+	return orders, tx.Flush(ctx)
+}
+
+// readOrders fills the map at the next flush.
+func readOrders(tx *db.Tx, ids []int64) map[int64]*models.Order {
+	orders := make(map[int64]*models.Order, len(ids))
+	selectOrders.Queue(tx, func(order *models.Order) { orders[order.ID] = order }, ids)
+	selectOrderLines.Queue(tx, func(line *models.OrderLine) {
 		if order := orders[line.OrderID]; order != nil { // nil if it was placed between the two statements
 			order.Lines = append(order.Lines, line)
 		}
 	}, ids)
-	return orders, tx.Flush(ctx)
+	return orders
 }
 
 // lockOwnOrder is lockOrders for the one order that a mutation's orderId names.

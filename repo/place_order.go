@@ -20,14 +20,14 @@ type orderRequest = mutation.Request[models.PlaceOrderInput]
 
 // checkout is one batch of placeOrder.
 type checkout struct {
-	currency models.Currency
+	shop     *Shop
 	buyers   map[int64]*models.Customer
 	shelf    shelf
 	accepted []*orderRequest
 }
 
 func (s *Shop) newCheckout() mutation.Batch[models.PlaceOrderInput] {
-	return &checkout{currency: s.Currency, buyers: map[int64]*models.Customer{}, shelf: shelf{contention: &s.contention}}
+	return &checkout{shop: s, buyers: map[int64]*models.Customer{}, shelf: shelf{contention: &s.contention}}
 }
 
 func (c *checkout) Load(ctx context.Context, tx *mutation.Tx, requests []*orderRequest) error {
@@ -76,15 +76,16 @@ func (c *checkout) Save(ctx context.Context, tx *mutation.Tx) error {
 	for i, request := range c.accepted {
 		order := request.Object.(*models.Order)
 		request.ID, order.ID = ids[i], ids[i]
-		order.Key, order.Fingerprint, order.CreatedAt, order.EventSequence = request.Key, request.Fingerprint, tx.Now, 1
-		placed := order.Event("order.placed", c.currency)
+		order.Key, order.Fingerprint, order.CreatedAt = request.Key, request.Fingerprint, tx.Now
+		method, window, _ := c.shop.paymentTerms.Choose(nil)
+		order.PaymentMethod, order.ExpiresAt = method, new(tx.Now.Add(window))
 		for _, line := range order.Lines {
-			line.OrderID, placed.Sold = order.ID, append(placed.Sold, line.VariantID)
+			line.OrderID = order.ID
 		}
 		orders, lines = append(orders, order), append(lines, order.Lines...)
-		tx.Emit(placed)
 	}
-	c.shelf.save(tx, c.currency)
+	c.shop.openOrders(tx, orders)
+	c.shelf.save(tx, c.shop.Currency)
 	insertOrders.Queue(tx.Tx, orders...)
 	insertOrderLines.Queue(tx.Tx, lines...)
 	return nil

@@ -39,6 +39,7 @@ type Shop struct {
 	db         *db.DB
 	redis      *redisconn.Client
 	settings   Settings
+	orders     *db.Gatherer[int64, *models.Order]
 	contention adaptive.Tracker
 	// closers run, last first, when the shop closes.
 	closers []func()
@@ -82,6 +83,7 @@ func Open(ctx context.Context, database *db.DB, settings Settings) (*Shop, error
 	s.Limiter = ratelimit.New(s.redis, settings.RateLimit != "off")
 	s.Signer = auth.NewSigner(secret)
 	s.Runner = mutation.NewRunner(database, s.Currency, settings.Policies)
+	s.orders = db.NewGatherer(s.fetchOrders)
 	s.PlaceOrder = mutation.NewBatcher(s.Runner, s.newCheckout)
 	for _, open := range []func() error{s.openAccounts, s.openCatalogue, s.openPayments, s.openEvents} {
 		if err := open(); err != nil {

@@ -16,6 +16,11 @@ var (
 	insertStockMovements = db.NewInsert[models.StockMovement]()
 )
 
+// release returns the stock, coupons and sale units of locked orders that have just been called off.
+func (s *Shop) release(ctx context.Context, tx *mutation.Tx, orders ...*models.Order) error {
+	return s.releaseStock(ctx, tx, orders...)
+}
+
 // releaseStock returns what locked orders took. A unique index lets an order do so once.
 func (s *Shop) releaseStock(ctx context.Context, tx *mutation.Tx, orders ...*models.Order) error {
 	var movements []*models.StockMovement

@@ -2,6 +2,7 @@ package resolvers
 
 import (
 	"context"
+	"oncecart/graph"
 	"oncecart/models"
 )
 
@@ -20,3 +21,7 @@ func (r *queryResolver) Viewer(ctx context.Context) (*models.Customer, error) {
 	}
 	return r.shop.Customer(ctx, caller, caller.CustomerID)
 }
+
+func (r *Resolver) Customer() graph.CustomerResolver { return &customerResolver{r} }
+
+type customerResolver struct{ *Resolver }

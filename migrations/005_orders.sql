@@ -13,19 +13,34 @@ CREATE TABLE orders (
   event_sequence bigint NOT NULL,
   email text NOT NULL,
   shipping_address jsonb,
+  billing_address jsonb,
   remark text,
+  cart_id bigint,
+  coupon_id bigint,
+  coupon_code text,
+  shipping_method text,
+  payment_method text,
+  points_spent bigint NOT NULL,
+  points_to_earn bigint NOT NULL,
+  points_taken bigint NOT NULL,
+  points_given bigint NOT NULL,
+  tax_included boolean NOT NULL,
+  shipping_tax bigint NOT NULL,
   subtotal bigint NOT NULL,
   discount bigint NOT NULL,
   shipping bigint NOT NULL,
   tax bigint NOT NULL,
   total bigint NOT NULL,
   created_at timestamptz NOT NULL,
+  expires_at timestamptz,
   CONSTRAINT orders_amounts CHECK (least(subtotal, discount, shipping, tax, total) >= 0),
   CONSTRAINT orders_key UNIQUE (owner_id, key, placer_id)
 );
 -- Every row meets this predicate. It keeps the planner, on a new shop's empty statistics, from choosing this
 -- index over orders_key to look up a key. A query that wants it says "id > 0".
 CREATE INDEX orders_owner ON orders (owner_id, id) WHERE id > 0;
+CREATE UNIQUE INDEX orders_cart ON orders (cart_id) WHERE cart_id IS NOT NULL;
+CREATE INDEX orders_unpaid ON orders (owner_id) WHERE status = 'AWAITING_PAYMENT';
 
 -- A line with took_stock is also the stock history's entry for that sale.
 CREATE TABLE order_lines (
@@ -37,7 +52,9 @@ CREATE TABLE order_lines (
   discount bigint NOT NULL,
   tax bigint NOT NULL,
   total bigint NOT NULL,
+  flash_sale_id bigint,
   took_stock boolean NOT NULL,
+  requires_shipping boolean NOT NULL,
   title text NOT NULL,
   sku text,
   CONSTRAINT order_lines_amounts CHECK (least(unit_price, discount, tax, total) >= 0),
