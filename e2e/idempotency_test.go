@@ -45,7 +45,9 @@ func TestEveryMutationHappensOnce(t *testing.T) {
 			require.True(t, again.replayed())
 			require.Equal(t, first.Raw, strings.Replace(again.Raw, `"replayed":true`, `"replayed":false`, 1))
 
-			specimen.caller.mutate(name, with(input, specimen.change), selection).is("IDEMPOTENCY_KEY_REUSED")
+			if len(input) > 1 { // an input that is only a key has no other form
+				specimen.caller.mutate(name, with(input, specimen.change), selection).is("IDEMPOTENCY_KEY_REUSED")
+			}
 			specimen.caller.mutate(name, with(input, obj{"clientMutationId": "1"}), "").is("INVALID_INPUT").at("clientMutationId")
 
 			specimen = specimens[name](s)

@@ -1,13 +1,19 @@
 package e2e
 
 import (
+	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
 
-// credentialMutations hand out a credential, so they keep no record and take no key.
-var credentialMutations = []string{"createGuestSession", "registerCustomer", "login"}
+// credentialMutations take, hand out or end a credential, so they keep no record and take no key.
+var credentialMutations = []string{
+	"createGuestSession", "registerCustomer", "login", "renewSession", "logout",
+	"changePassword", "requestPasswordReset", "resetPassword", "verifyEmail", "deleteAccount",
+}
 
 func TestRetriedRegistrationChecksThePasswordAndSignsIn(t *testing.T) {
 	s := newShop(t)
@@ -80,4 +86,54 @@ func TestTokensOfAnotherShopOrAlgorithmAreRefused(t *testing.T) {
 		s.anonymous.as(bad).query("{ viewer { id } }").is("UNAUTHENTICATED")
 	}
 	require.Equal(t, "null", s.anonymous.query("{ viewer { id } }").ok().Raw)
+}
+
+func TestRenewalProlongsASessionAndLogoutEndsOnlyThatOne(t *testing.T) {
+	s := newShop(t)
+	const renew, logout = "mutation { renewSession { token } }", "mutation { logout { userErrors { code } } }"
+	here, elsewhere := s.anonymous.register("buyer@example.com"), s.anonymous.login("buyer@example.com")
+	s.exec("UPDATE sessions SET expires_at = now() + '1 day'")
+
+	renewed := here.as(here.query(renew).ok().text("token"))
+	require.Equal(t, here.viewerID(), renewed.viewerID())
+	require.Equal(t, 1, s.count("sessions WHERE expires_at > now() + '29 days'"))
+
+	for range 2 {
+		here.query(logout).ok()
+	}
+	renewed.viewer("").is("UNAUTHENTICATED")
+	renewed.query(renew).is("UNAUTHENTICATED")
+	elsewhere.viewer("").ok()
+	s.staff.query(logout).is("FORBIDDEN")
+}
+
+func TestGuestWhoLoggedOutHandsNothingOver(t *testing.T) {
+	s := newShop(t)
+	guest := s.guest()
+	guest.buy(s.variant("5", 1), 1)
+	guest.query("mutation { logout { userErrors { code } } }").ok()
+
+	require.Empty(t, guest.register("buyer@example.com").query("{ orders { nodes { id } } }").ok().texts("nodes"))
+}
+
+func TestSessionChecksShareStatementsAndKeepTheirOwnAnswers(t *testing.T) {
+	s := newStoppedShop(t)
+	tapped, tap := s.startTapped()
+	s.use(tapped)
+	guests := s.guests(100)
+	s.exec("DELETE FROM sessions WHERE id % 2 = 0")
+	var checks atomic.Int64
+	tap.on(func(sql, _ string) verdict {
+		if strings.Contains(sql, "FROM sessions WHERE id = ANY") {
+			checks.Add(1)
+			time.Sleep(100 * time.Millisecond) // a slow database, behind which checks gather
+		}
+		return pass
+	})
+
+	answers := race(len(guests), func(i int) answer { return guests[i].viewer("") })
+
+	require.Equal(t, map[string]int{"OK": 50, "UNAUTHENTICATED": 50}, tally(answers))
+	require.Positive(t, checks.Load())
+	require.Less(t, checks.Load(), int64(50))
 }

@@ -62,19 +62,33 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	ec := newExecutionContext(opCtx, e, make(chan graphql.DeferredResult))
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
 		return graphql.NewInputUnmarshalerIndex(
+			graphql.NewInputUnmarshaler("AddAddressInput", ec.unmarshalInputAddAddressInput),
 			graphql.NewInputUnmarshaler("AddressInput", ec.unmarshalInputAddressInput),
 			graphql.NewInputUnmarshaler("AdjustPointsInput", ec.unmarshalInputAdjustPointsInput),
 			graphql.NewInputUnmarshaler("AdjustStockInput", ec.unmarshalInputAdjustStockInput),
 			graphql.NewInputUnmarshaler("CancelOrderInput", ec.unmarshalInputCancelOrderInput),
+			graphql.NewInputUnmarshaler("ChangePasswordInput", ec.unmarshalInputChangePasswordInput),
 			graphql.NewInputUnmarshaler("CreateProductInput", ec.unmarshalInputCreateProductInput),
+			graphql.NewInputUnmarshaler("CreateStaffKeyInput", ec.unmarshalInputCreateStaffKeyInput),
+			graphql.NewInputUnmarshaler("CustomerFilter", ec.unmarshalInputCustomerFilter),
+			graphql.NewInputUnmarshaler("DeleteAccountInput", ec.unmarshalInputDeleteAccountInput),
+			graphql.NewInputUnmarshaler("EraseCustomerInput", ec.unmarshalInputEraseCustomerInput),
 			graphql.NewInputUnmarshaler("LineInput", ec.unmarshalInputLineInput),
 			graphql.NewInputUnmarshaler("LoginInput", ec.unmarshalInputLoginInput),
 			graphql.NewInputUnmarshaler("PlaceOrderInput", ec.unmarshalInputPlaceOrderInput),
 			graphql.NewInputUnmarshaler("RegisterCustomerInput", ec.unmarshalInputRegisterCustomerInput),
+			graphql.NewInputUnmarshaler("RemoveAddressInput", ec.unmarshalInputRemoveAddressInput),
+			graphql.NewInputUnmarshaler("RequestEmailVerificationInput", ec.unmarshalInputRequestEmailVerificationInput),
+			graphql.NewInputUnmarshaler("RequestPasswordResetInput", ec.unmarshalInputRequestPasswordResetInput),
+			graphql.NewInputUnmarshaler("ResetPasswordInput", ec.unmarshalInputResetPasswordInput),
+			graphql.NewInputUnmarshaler("RevokeStaffKeyInput", ec.unmarshalInputRevokeStaffKeyInput),
+			graphql.NewInputUnmarshaler("UpdateAddressInput", ec.unmarshalInputUpdateAddressInput),
 			graphql.NewInputUnmarshaler("UpdateProductInput", ec.unmarshalInputUpdateProductInput),
+			graphql.NewInputUnmarshaler("UpdateProfileInput", ec.unmarshalInputUpdateProfileInput),
 			graphql.NewInputUnmarshaler("UpdateRemarkInput", ec.unmarshalInputUpdateRemarkInput),
 			graphql.NewInputUnmarshaler("UpdateVariantInput", ec.unmarshalInputUpdateVariantInput),
 			graphql.NewInputUnmarshaler("VariantInput", ec.unmarshalInputVariantInput),
+			graphql.NewInputUnmarshaler("VerifyEmailInput", ec.unmarshalInputVerifyEmailInput),
 		)
 	}
 	first := true
@@ -150,7 +164,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "address.graphqls" "checkout.graphqls" "core.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "session.graphqls" "variant.graphqls"
+//go:embed "account.graphqls" "address.graphqls" "address_book.graphqls" "checkout.graphqls" "core.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "session.graphqls" "staff_key.graphqls" "variant.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -162,7 +176,9 @@ func sourceData(filename string) string {
 }
 
 var sources = []*ast.Source{
+	{Name: "account.graphqls", Input: sourceData("account.graphqls"), BuiltIn: false},
 	{Name: "address.graphqls", Input: sourceData("address.graphqls"), BuiltIn: false},
+	{Name: "address_book.graphqls", Input: sourceData("address_book.graphqls"), BuiltIn: false},
 	{Name: "checkout.graphqls", Input: sourceData("checkout.graphqls"), BuiltIn: false},
 	{Name: "core.graphqls", Input: sourceData("core.graphqls"), BuiltIn: false},
 	{Name: "order.graphqls", Input: sourceData("order.graphqls"), BuiltIn: false},
@@ -170,6 +186,7 @@ var sources = []*ast.Source{
 	{Name: "points.graphqls", Input: sourceData("points.graphqls"), BuiltIn: false},
 	{Name: "product.graphqls", Input: sourceData("product.graphqls"), BuiltIn: false},
 	{Name: "session.graphqls", Input: sourceData("session.graphqls"), BuiltIn: false},
+	{Name: "staff_key.graphqls", Input: sourceData("staff_key.graphqls"), BuiltIn: false},
 	{Name: "variant.graphqls", Input: sourceData("variant.graphqls"), BuiltIn: false},
 }
 var parsedSchema = gqlparser.MustLoadSchema(sources...)
@@ -177,6 +194,14 @@ var parsedSchema = gqlparser.MustLoadSchema(sources...)
 // childFields_* functions provide shared child field context lookups.
 // Each function is generated once per unique object type, deduplicating the
 // switch statements that were previously inlined in every fieldContext_* function.
+
+func (ec *executionContext) childFields_AcknowledgementPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "userErrors":
+		return ec.fieldContext_AcknowledgementPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AcknowledgementPayload", field.Name)
+}
 
 func (ec *executionContext) childFields_Address(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
@@ -220,12 +245,66 @@ func (ec *executionContext) childFields_Customer(ctx context.Context, field grap
 		return ec.fieldContext_Customer_id(ctx, field)
 	case "email":
 		return ec.fieldContext_Customer_email(ctx, field)
+	case "emailVerified":
+		return ec.fieldContext_Customer_emailVerified(ctx, field)
+	case "firstName":
+		return ec.fieldContext_Customer_firstName(ctx, field)
+	case "lastName":
+		return ec.fieldContext_Customer_lastName(ctx, field)
+	case "phone":
+		return ec.fieldContext_Customer_phone(ctx, field)
+	case "status":
+		return ec.fieldContext_Customer_status(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Customer_createdAt(ctx, field)
+	case "addresses":
+		return ec.fieldContext_Customer_addresses(ctx, field)
+	case "defaultShippingAddress":
+		return ec.fieldContext_Customer_defaultShippingAddress(ctx, field)
+	case "defaultBillingAddress":
+		return ec.fieldContext_Customer_defaultBillingAddress(ctx, field)
 	case "points":
 		return ec.fieldContext_Customer_points(ctx, field)
 	case "pointEntries":
 		return ec.fieldContext_Customer_pointEntries(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Customer", field.Name)
+}
+
+func (ec *executionContext) childFields_CustomerConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_CustomerConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_CustomerConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_CustomerConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CustomerConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_CustomerEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_CustomerEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_CustomerEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CustomerEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_CustomerPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_CustomerPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_CustomerPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_CustomerPayload_userErrors(ctx, field)
+	case "customer":
+		return ec.fieldContext_CustomerPayload_customer(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CustomerPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Money(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -476,6 +555,36 @@ func (ec *executionContext) childFields_ProductPayload(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type ProductPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_SavedAddress(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_SavedAddress_id(ctx, field)
+	case "address":
+		return ec.fieldContext_SavedAddress_address(ctx, field)
+	case "isDefaultShipping":
+		return ec.fieldContext_SavedAddress_isDefaultShipping(ctx, field)
+	case "isDefaultBilling":
+		return ec.fieldContext_SavedAddress_isDefaultBilling(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SavedAddress", field.Name)
+}
+
+func (ec *executionContext) childFields_SavedAddressPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_SavedAddressPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_SavedAddressPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_SavedAddressPayload_userErrors(ctx, field)
+	case "savedAddress":
+		return ec.fieldContext_SavedAddressPayload_savedAddress(ctx, field)
+	case "customer":
+		return ec.fieldContext_SavedAddressPayload_customer(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SavedAddressPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_SessionPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "token":
@@ -486,6 +595,60 @@ func (ec *executionContext) childFields_SessionPayload(ctx context.Context, fiel
 		return ec.fieldContext_SessionPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SessionPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_StaffKey(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_StaffKey_id(ctx, field)
+	case "name":
+		return ec.fieldContext_StaffKey_name(ctx, field)
+	case "endsWith":
+		return ec.fieldContext_StaffKey_endsWith(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_StaffKey_createdAt(ctx, field)
+	case "revokedAt":
+		return ec.fieldContext_StaffKey_revokedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StaffKey", field.Name)
+}
+
+func (ec *executionContext) childFields_StaffKeyConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_StaffKeyConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_StaffKeyConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_StaffKeyConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StaffKeyConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_StaffKeyEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_StaffKeyEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_StaffKeyEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StaffKeyEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_StaffKeyPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_StaffKeyPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_StaffKeyPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_StaffKeyPayload_userErrors(ctx, field)
+	case "staffKey":
+		return ec.fieldContext_StaffKeyPayload_staffKey(ctx, field)
+	case "token":
+		return ec.fieldContext_StaffKeyPayload_token(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StaffKeyPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_UserError(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -1,15 +1,38 @@
 -- +goose Up
--- A guest is a customer with no email.
+-- A guest is a customer with no email. known_networks are keyed digests of where the owner last signed in from.
 CREATE TABLE customers (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   email text,
   password_hash text,
+  first_name text,
+  last_name text,
+  phone text,
+  known_networks text[],
   email_verified_at timestamptz,
   deleted_at timestamptz,
   created_at timestamptz NOT NULL DEFAULT now(),
-  CHECK ((email IS NULL) = (password_hash IS NULL))
+  CHECK ((email IS NULL) = (password_hash IS NULL)),
+  CONSTRAINT customers_erased CHECK (deleted_at IS NULL OR num_nonnulls(email, first_name, last_name, phone, known_networks) = 0)
 );
-CREATE UNIQUE INDEX customers_email ON customers (lower(email)) WHERE email IS NOT NULL;
+-- text_pattern_ops serves a search by prefix as well as equality.
+CREATE UNIQUE INDEX customers_email ON customers (lower(email) text_pattern_ops) WHERE email IS NOT NULL;
+CREATE INDEX customers_first_name ON customers (lower(first_name) text_pattern_ops) WHERE first_name IS NOT NULL;
+CREATE INDEX customers_last_name ON customers (lower(last_name) text_pattern_ops) WHERE last_name IS NOT NULL;
+CREATE INDEX customers_created ON customers (created_at);
+CREATE INDEX customers_verified ON customers (id) WHERE email_verified_at IS NOT NULL;
+CREATE INDEX customers_registered ON customers (id) WHERE password_hash IS NOT NULL;
+CREATE INDEX customers_deleted ON customers (id) WHERE deleted_at IS NOT NULL;
+
+CREATE TABLE saved_addresses (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  customer_id bigint NOT NULL REFERENCES customers ON DELETE CASCADE,
+  address jsonb NOT NULL,
+  is_default_shipping boolean NOT NULL,
+  is_default_billing boolean NOT NULL
+);
+CREATE INDEX saved_addresses_customer ON saved_addresses (customer_id);
+CREATE UNIQUE INDEX saved_addresses_shipping ON saved_addresses (customer_id) WHERE is_default_shipping;
+CREATE UNIQUE INDEX saved_addresses_billing ON saved_addresses (customer_id) WHERE is_default_billing;
 
 -- A token names its session, and works only while that row exists.
 CREATE TABLE sessions (
@@ -18,10 +41,26 @@ CREATE TABLE sessions (
   expires_at timestamptz NOT NULL
 );
 CREATE INDEX sessions_customer ON sessions (customer_id);
+CREATE INDEX sessions_expiry ON sessions (expires_at);
+
+-- A mail that was asked for. Its token is made when it is sent. customer_id is null if the email has no account.
+CREATE TABLE account_mails (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  customer_id bigint REFERENCES customers ON DELETE CASCADE,
+  purpose text NOT NULL CHECK (purpose IN ('RESET', 'VERIFY')),
+  token_hash bytea UNIQUE,
+  expires_at timestamptz NOT NULL,
+  sent_at timestamptz,
+  used_at timestamptz
+);
+CREATE INDEX account_mails_customer ON account_mails (customer_id);
+CREATE INDEX account_mails_expiry ON account_mails (expires_at);
 
 CREATE TABLE staff_keys (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   name text NOT NULL,
   hash bytea NOT NULL UNIQUE,
-  created_at timestamptz NOT NULL DEFAULT now()
+  ends_with text NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT now(),
+  revoked_at timestamptz
 );

@@ -1,15 +1,11 @@
 package models
 
 import (
+	"strings"
 	"time"
-	"unicode/utf8"
 )
 
-// Limits on passwords, in characters.
-const (
-	minPassword = 8
-	maxPassword = 256
-)
+const maxSearchWords = 8
 
 // KindCustomer is the kind of a customer's id.
 const KindCustomer Kind = "customer"
@@ -24,11 +20,30 @@ type Customer struct {
 	DeletedAt *time.Time
 }
 
-// EmailVerified reports whether the customer has shown that they read their email.
-func (c *Customer) EmailVerified() bool { return c.EmailVerifiedAt != nil }
+// Profile is the rest of a customer's row. It is apart because every order reads a Customer.
+type Profile struct {
+	ID        int64
+	FirstName *string
+	LastName  *string
+	Phone     *string
+	CreatedAt time.Time
+}
+
+// The API's containers of customers.
+type (
+	CustomerConnection = Connection[Customer]
+	CustomerEdge       = Edge[Customer]
+	CustomerPayload    struct {
+		Payload
+		Customer *Customer
+	}
+)
 
 // GlobalID implements Node.
 func (c *Customer) GlobalID() ID { return KindCustomer.ID(c.ID) }
+
+// EmailVerified reports whether the customer has shown that they read their email.
+func (c *Customer) EmailVerified() bool { return c.EmailVerifiedAt != nil }
 
 // Role is what the customer's sessions may do.
 func (c *Customer) Role() Role {
@@ -38,23 +53,37 @@ func (c *Customer) Role() Role {
 	return RoleCustomer
 }
 
-// Session is one sign-in.
-type Session struct {
-	ID         int64 `bun:",pk,autoincrement"`
-	CustomerID int64
-	ExpiresAt  time.Time
-}
-
-// Check implements Input.
-func (in RegisterCustomerInput) Check(c Checker) {
-	c.Email("email", &in.Email)
-	if length := utf8.RuneCountInString(in.Password); length < minPassword || length > maxPassword {
-		c.Fail("password", "must have from %d to %d characters", minPassword, maxPassword)
+// Status is whether the customer has an account.
+func (c *Customer) Status() CustomerStatus {
+	switch {
+	case c.DeletedAt != nil:
+		return CustomerStatusDeleted
+	case c.Email == nil:
+		return CustomerStatusGuest
+	default:
+		return CustomerStatusRegistered
 	}
 }
 
-// Check implements Input.
-func (in LoginInput) Check(c Checker) {
-	c.Text("email", &in.Email, MaxName)
-	c.Text("password", &in.Password, maxPassword)
+// Words are what the search asks for.
+func (f CustomerFilter) Words() ([]string, error) {
+	search := Or(f.Search, "")
+	words := strings.Fields(search)
+	if len(words) > maxSearchWords || len(search) > maxSearchWords*MaxName || strings.ContainsRune(search, 0) {
+		return nil, Refuse(ErrorCodeInvalidInput, "search must be at most %d words of plain text.", maxSearchWords).At("filter", "search")
+	}
+	return words, nil
 }
+
+// Check implements Input.
+func (in UpdateProfileInput) Check(c Checker) {
+	c.Text("firstName", in.FirstName, MaxName)
+	c.Text("lastName", in.LastName, MaxName)
+	c.Text("phone", in.Phone, MaxName)
+}
+
+// Check implements Input.
+func (in DeleteAccountInput) Check(c Checker) { c.Text("password", in.Password, maxPassword) }
+
+// Check implements Input.
+func (EraseCustomerInput) Check(Checker) {}

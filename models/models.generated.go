@@ -6,7 +6,26 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"time"
 )
+
+// The answer of a mutation that is safe to repeat, and so takes no key and keeps no record.
+type AcknowledgementPayload struct {
+	// Why the mutation was refused. Empty when it succeeded.
+	UserErrors []UserError `json:"userErrors"`
+}
+
+// What addAddress needs.
+type AddAddressInput struct {
+	// The idempotency key.
+	ClientMutationID string `json:"clientMutationId"`
+	// The address.
+	Address *Address `json:"address"`
+	// If not given, true for the book's first entry.
+	IsDefaultShipping *bool `json:"isDefaultShipping,omitempty"`
+	// If not given, true for the book's first entry.
+	IsDefaultBilling *bool `json:"isDefaultBilling,omitempty"`
+}
 
 // What adjustPoints needs.
 type AdjustPointsInput struct {
@@ -38,6 +57,14 @@ type CancelOrderInput struct {
 	OrderID ID `json:"orderId"`
 }
 
+// What changePassword needs.
+type ChangePasswordInput struct {
+	// The password until now.
+	CurrentPassword string `json:"currentPassword"`
+	// 8 to 256 characters.
+	NewPassword string `json:"newPassword"`
+}
+
 // What createProduct needs.
 type CreateProductInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.
@@ -52,6 +79,42 @@ type CreateProductInput struct {
 	Status *ProductStatus `json:"status,omitempty"`
 	// At least one.
 	Variants []VariantInput `json:"variants"`
+}
+
+// What createStaffKey needs.
+type CreateStaffKeyInput struct {
+	// The idempotency key.
+	ClientMutationID string `json:"clientMutationId"`
+	// What the key is for, such as Warehouse.
+	Name string `json:"name"`
+}
+
+// Conditions that a listed customer meets, all at once.
+type CustomerFilter struct {
+	// REGISTERED if not given.
+	Status *CustomerStatus `json:"status,omitempty"`
+	// Up to 8 words. Each must begin the email, the first name or the last name, whatever its case.
+	Search *string `json:"search,omitempty"`
+	// Only those whose email is, or is not, verified.
+	EmailVerified *bool `json:"emailVerified,omitempty"`
+	// Only those created at or after this.
+	CreatedFrom *time.Time `json:"createdFrom,omitempty"`
+	// Only those created before this.
+	CreatedBefore *time.Time `json:"createdBefore,omitempty"`
+}
+
+// What deleteAccount needs.
+type DeleteAccountInput struct {
+	// The account's password. A guest has none.
+	Password *string `json:"password,omitempty"`
+}
+
+// What eraseCustomer needs.
+type EraseCustomerInput struct {
+	// The idempotency key.
+	ClientMutationID string `json:"clientMutationId"`
+	// The customer or guest.
+	CustomerID ID `json:"customerId"`
 }
 
 // Some units of a variant.
@@ -104,6 +167,42 @@ type RegisterCustomerInput struct {
 	Password string `json:"password"`
 }
 
+// What removeAddress needs.
+type RemoveAddressInput struct {
+	// The idempotency key.
+	ClientMutationID string `json:"clientMutationId"`
+	// The entry.
+	AddressID ID `json:"addressId"`
+}
+
+// What requestEmailVerification needs.
+type RequestEmailVerificationInput struct {
+	// The idempotency key.
+	ClientMutationID string `json:"clientMutationId"`
+}
+
+// What requestPasswordReset needs.
+type RequestPasswordResetInput struct {
+	// Matches whatever its case.
+	Email string `json:"email"`
+}
+
+// What resetPassword needs.
+type ResetPasswordInput struct {
+	// From the mail. It works once, within an hour.
+	Token string `json:"token"`
+	// 8 to 256 characters.
+	NewPassword string `json:"newPassword"`
+}
+
+// What revokeStaffKey needs.
+type RevokeStaffKeyInput struct {
+	// The idempotency key.
+	ClientMutationID string `json:"clientMutationId"`
+	// The key.
+	StaffKeyID ID `json:"staffKeyId"`
+}
+
 // A new session. Mutations that hand out a credential keep no idempotency record.
 type SessionPayload struct {
 	// Send it as "Authorization: Bearer TOKEN". Null when refused.
@@ -112,6 +211,20 @@ type SessionPayload struct {
 	Customer *Customer `json:"customer,omitempty"`
 	// Why the mutation was refused. Empty when it succeeded.
 	UserErrors []UserError `json:"userErrors"`
+}
+
+// What updateAddress needs. What is not given stays as it is.
+type UpdateAddressInput struct {
+	// The idempotency key.
+	ClientMutationID string `json:"clientMutationId"`
+	// The entry.
+	AddressID ID `json:"addressId"`
+	// Replaces the whole address.
+	Address *Address `json:"address,omitempty"`
+	// True takes the place of the default until now.
+	IsDefaultShipping *bool `json:"isDefaultShipping,omitempty"`
+	// True takes the place of the default until now.
+	IsDefaultBilling *bool `json:"isDefaultBilling,omitempty"`
 }
 
 // What updateProduct needs.
@@ -130,6 +243,18 @@ type UpdateProductInput struct {
 	Description *string `json:"description,omitempty"`
 	// A new status.
 	Status *ProductStatus `json:"status,omitempty"`
+}
+
+// What updateProfile needs. An empty text clears its field.
+type UpdateProfileInput struct {
+	// The idempotency key.
+	ClientMutationID string `json:"clientMutationId"`
+	// The given name.
+	FirstName *string `json:"firstName,omitempty"`
+	// The family name.
+	LastName *string `json:"lastName,omitempty"`
+	// A phone number, in any form.
+	Phone *string `json:"phone,omitempty"`
 }
 
 // What updateRemark needs.
@@ -178,6 +303,59 @@ type VariantInput struct {
 	Taxable *bool `json:"taxable,omitempty"`
 }
 
+// What verifyEmail needs.
+type VerifyEmailInput struct {
+	// From the mail. It works for three days.
+	Token string `json:"token"`
+}
+
+// Whether a customer has an account.
+type CustomerStatus string
+
+const (
+	// They have an email and a password.
+	CustomerStatusRegistered CustomerStatus = "REGISTERED"
+	// They shop without an account.
+	CustomerStatusGuest CustomerStatus = "GUEST"
+	// Their personal data was erased. Their orders keep their amounts.
+	CustomerStatusDeleted CustomerStatus = "DELETED"
+)
+
+var AllCustomerStatus = []CustomerStatus{
+	CustomerStatusRegistered,
+	CustomerStatusGuest,
+	CustomerStatusDeleted,
+}
+
+func (e CustomerStatus) IsValid() bool {
+	switch e {
+	case CustomerStatusRegistered, CustomerStatusGuest, CustomerStatusDeleted:
+		return true
+	}
+	return false
+}
+
+func (e CustomerStatus) String() string {
+	return string(e)
+}
+
+func (e *CustomerStatus) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = CustomerStatus(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid CustomerStatus", str)
+	}
+	return nil
+}
+
+func (e CustomerStatus) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
 // The kinds of refusal.
 type ErrorCode string
 
@@ -206,6 +384,10 @@ const (
 	ErrorCodeOutOfStock ErrorCode = "OUT_OF_STOCK"
 	// The customer has fewer points than that.
 	ErrorCodeInsufficientPoints ErrorCode = "INSUFFICIENT_POINTS"
+	// The mailed token is wrong, used or expired. Ask for a new mail.
+	ErrorCodeInvalidToken ErrorCode = "INVALID_TOKEN"
+	// The shop has no mail server.
+	ErrorCodeMailUnavailable ErrorCode = "MAIL_UNAVAILABLE"
 )
 
 var AllErrorCode = []ErrorCode{
@@ -221,11 +403,13 @@ var AllErrorCode = []ErrorCode{
 	ErrorCodeVersionConflict,
 	ErrorCodeOutOfStock,
 	ErrorCodeInsufficientPoints,
+	ErrorCodeInvalidToken,
+	ErrorCodeMailUnavailable,
 }
 
 func (e ErrorCode) IsValid() bool {
 	switch e {
-	case ErrorCodeInvalidInput, ErrorCodeNotFound, ErrorCodeInvalidState, ErrorCodeInvalidCredentials, ErrorCodeIdempotencyKeyReused, ErrorCodeInProgress, ErrorCodeOutcomeUnknown, ErrorCodeBusy, ErrorCodeRateLimited, ErrorCodeVersionConflict, ErrorCodeOutOfStock, ErrorCodeInsufficientPoints:
+	case ErrorCodeInvalidInput, ErrorCodeNotFound, ErrorCodeInvalidState, ErrorCodeInvalidCredentials, ErrorCodeIdempotencyKeyReused, ErrorCodeInProgress, ErrorCodeOutcomeUnknown, ErrorCodeBusy, ErrorCodeRateLimited, ErrorCodeVersionConflict, ErrorCodeOutOfStock, ErrorCodeInsufficientPoints, ErrorCodeInvalidToken, ErrorCodeMailUnavailable:
 		return true
 	}
 	return false

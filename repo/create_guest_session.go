@@ -8,7 +8,10 @@ import (
 )
 
 // CreateGuestSession signs in a new shopper with no account.
-func (s *Shop) CreateGuestSession(ctx context.Context) (session *models.SessionPayload, err error) {
+func (s *Shop) CreateGuestSession(ctx context.Context, caller models.Caller) (session *models.SessionPayload, err error) {
+	if err := s.Limiter.Shared(ctx, guestsPerAddress, caller.Address); err != nil {
+		return nil, err
+	}
 	err = s.Runner.Transact(ctx, func(ctx context.Context, tx *mutation.Tx) error {
 		guest := &models.Customer{}
 		if _, err := tx.NewInsert().Model(guest).Exec(ctx); err != nil {

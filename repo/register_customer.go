@@ -2,6 +2,8 @@ package repo
 
 import (
 	"context"
+	"errors"
+	"log/slog"
 	"strings"
 
 	"oncecart/internal/auth"
@@ -10,30 +12,53 @@ import (
 	"oncecart/models"
 )
 
+var errEmailTaken = errors.New("the email has an account")
+
 // RegisterCustomer creates an account and signs in. It keeps no record of the request, which holds a
 // password: a retry finds the email taken, and is a login.
-func (s *Shop) RegisterCustomer(ctx context.Context, caller models.Caller, in models.RegisterCustomerInput) (session *models.SessionPayload, err error) {
+func (s *Shop) RegisterCustomer(ctx context.Context, caller models.Caller, in models.RegisterCustomerInput) (*models.SessionPayload, error) {
 	if err := s.Runner.Check(in); err != nil {
 		return nil, err
+	}
+	if err := s.Limiter.Shared(ctx, registrationsPerAddress, caller.Address); err != nil {
+		return nil, err
+	}
+	session, err := s.createAccount(ctx, caller, in)
+	if errors.Is(err, errEmailTaken) {
+		return s.Login(ctx, caller, models.LoginInput(in))
+	} else if err != nil {
+		return nil, err
+	}
+	if s.admitVerification(ctx, in.Email) == nil {
+		// The account stands without its mail, which the customer can ask for again.
+		if err := s.mailToken(context.WithoutCancel(ctx), in.Email, models.MailVerify); err != nil {
+			slog.WarnContext(ctx, "no verification mail was queued", "customer", session.Customer.ID, "error", err)
+		}
+	}
+	return session, nil
+}
+
+func (s *Shop) createAccount(ctx context.Context, caller models.Caller, in models.RegisterCustomerInput) (session *models.SessionPayload, err error) {
+	// Looking first saves a retry the cost of a second hash. The unique index decides.
+	if taken, err := withEmail(s.db.NewSelect().Table("customers"), in.Email).Exists(ctx); err != nil {
+		return nil, err
+	} else if taken {
+		return nil, errEmailTaken
 	}
 	hash, err := auth.HashPassword(ctx, in.Password)
 	if err != nil {
 		return nil, err
 	}
-	taken := false
 	err = s.Runner.Transact(ctx, func(ctx context.Context, tx *mutation.Tx) error {
 		customer := &models.Customer{Email: new(strings.TrimSpace(in.Email)), PasswordHash: &hash}
 		_, err := tx.NewInsert().Model(customer).Exec(ctx)
-		if taken = db.Violates(err, "customers_email"); taken {
-			return errWrongCredentials
+		if db.Violates(err, "customers_email") {
+			return errEmailTaken
 		} else if err != nil {
 			return err
 		}
-		session, err = s.signIn(ctx, tx, caller, customer)
+		session, err = s.signInWithin(ctx, tx, caller, customer)
 		return err
 	})
-	if taken {
-		return s.Login(ctx, caller, models.LoginInput(in))
-	}
 	return session, err
 }

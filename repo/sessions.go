@@ -7,11 +7,14 @@ import (
 	"time"
 
 	"oncecart/internal/auth"
+	"oncecart/internal/db"
 	"oncecart/internal/mutation"
 	"oncecart/models"
 )
 
 const sessionLifetime = 30 * 24 * time.Hour
+
+var selectSessions = db.NewSelect[models.Session]("FROM sessions WHERE id = ANY($1)")
 
 // Identify says whose a bearer token is. A shopper's session may have been ended since: the runner
 // checks that inside each write, and reads call CheckSession.
@@ -22,7 +25,7 @@ func (s *Shop) Identify(ctx context.Context, token string) (models.Caller, error
 	case s.settings.AdminToken != "" && subtle.ConstantTimeCompare(auth.Hash(token), auth.Hash(s.settings.AdminToken)) == 1:
 		return models.Staff, nil
 	case strings.HasPrefix(token, auth.StaffKeyPrefix):
-		if known, err := s.db.NewSelect().Table("staff_keys").Where("hash = ?", auth.Hash(token)).Exists(ctx); err != nil {
+		if known, err := s.liveStaffKeys.Get(ctx, string(auth.Hash(token))); err != nil {
 			return models.Caller{}, err
 		} else if known {
 			return models.Staff, nil
@@ -35,24 +38,43 @@ func (s *Shop) Identify(ctx context.Context, token string) (models.Caller, error
 	return models.Caller{}, models.ErrBadToken
 }
 
-// CheckSession refuses a shopper whose session has been ended.
+// CheckSession refuses a shopper whose session has been ended. Checks that arrive together share a statement.
 func (s *Shop) CheckSession(ctx context.Context, caller models.Caller) error {
 	if caller.SessionID == 0 {
 		return nil
 	}
-	live, err := s.db.NewSelect().Table("sessions").Where("id = ?", caller.SessionID).Exists(ctx)
+	return refuseEnded(s.liveSessions.Get(ctx, caller.SessionID))
+}
+
+func (s *Shop) fetchLiveSessions(ctx context.Context, ids []int64) (map[int64]bool, error) {
+	sessions, err := selectSessions.All(ctx, s.db, ids)
+	live := make(map[int64]bool, len(sessions))
+	for _, session := range sessions {
+		live[session.ID] = true
+	}
+	return live, err
+}
+
+// checkSession is CheckSession for a write that has no key, and so none of the runner's checks.
+func checkSession(ctx context.Context, tx *mutation.Tx, caller models.Caller) error {
+	return refuseEnded(tx.NewSelect().Table("sessions").Where("id = ?", caller.SessionID).Exists(ctx))
+}
+
+func refuseEnded(live bool, err error) error {
 	if err == nil && !live {
 		return models.ErrBadToken
 	}
 	return err
 }
 
-// Customer is the customer with this id, if the caller may see them.
-func (s *Shop) Customer(ctx context.Context, caller models.Caller, id int64) (*models.Customer, error) {
-	if !caller.CanSee(id) {
-		return nil, nil
+// confirmSession is the caller's row as it was while their session was live. It is read first, so it is
+// from before any change of password or deletion.
+func (s *Shop) confirmSession(ctx context.Context, caller models.Caller) (*models.Customer, error) {
+	customer, err := s.Customer(ctx, caller, caller.CustomerID)
+	if err != nil {
+		return nil, err
 	}
-	return one[models.Customer](ctx, s.db.NewSelect().Where("id = ?", id))
+	return customer, s.CheckSession(ctx, caller)
 }
 
 func (s *Shop) startSession(ctx context.Context, tx *mutation.Tx, customer *models.Customer) (*models.SessionPayload, error) {
@@ -60,6 +82,10 @@ func (s *Shop) startSession(ctx context.Context, tx *mutation.Tx, customer *mode
 	if _, err := tx.NewInsert().Model(session).Exec(ctx); err != nil {
 		return nil, err
 	}
+	return s.handOut(session, customer)
+}
+
+func (s *Shop) handOut(session *models.Session, customer *models.Customer) (*models.SessionPayload, error) {
 	token, err := s.Signer.SessionToken(session, customer.Role())
 	return &models.SessionPayload{Token: &token, Customer: customer}, err
 }

@@ -18,7 +18,7 @@ func (r *Resolver) addCheckoutNodes() {
 
 func loadBalance(ctx context.Context, customerID int64) (*models.PointBalance, error) {
 	q := requestOf(ctx)
-	return q.balances.load(customerID, &sightings{}, func(ids []int64) (map[int64]*models.PointBalance, error) {
+	return q.balances.load(customerID, &q.customerIDs, func(ids []int64) (map[int64]*models.PointBalance, error) {
 		balances, err := q.shop.PointBalances(ctx, ids)
 		return indexBy(balances, func(b *models.PointBalance) int64 { return b.ID }), err
 	})

@@ -15,7 +15,7 @@ func (r *moneyResolver) CurrencyCode(ctx context.Context, obj *models.Money) (st
 }
 
 func (r *mutationResolver) CreateGuestSession(ctx context.Context) (*models.SessionPayload, error) {
-	return sessionPayload(r.shop.CreateGuestSession(ctx))
+	return sessionPayload(r.shop.CreateGuestSession(ctx, begin(ctx).Caller))
 }
 
 func (r *queryResolver) Node(ctx context.Context, id models.ID) (models.Node, error) {

@@ -1,3 +1,17 @@
 package workers
 
-func (c *crew) addAccountWork() {}
+import (
+	"context"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"oncecart/models"
+)
+
+func (c *crew) addAccountWork() {
+	work(c, func(ctx context.Context, job *river.Job[models.AccountMailJob]) error {
+		return c.shop.SendAccountMail(ctx, job.Args.MailID)
+	})
+	c.sweep("accounts", 15*time.Minute, c.shop.SweepAccounts)
+}

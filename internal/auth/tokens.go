@@ -62,12 +62,15 @@ func (s *Signer) Caller(token string) (models.Caller, bool) {
 	return models.Caller{Role: claims.Role, CustomerID: claims.Customer, SessionID: claims.Session}, true
 }
 
-// AccessToken lets its bearer read one object.
-func (s *Signer) AccessToken(id models.ID) string {
+// Digest stands for a text, and without the secret cannot be made or be tested against a guess.
+func (s *Signer) Digest(purpose, text string) string {
 	mac := hmac.New(sha256.New, s.secret)
-	mac.Write([]byte("access " + id))
+	mac.Write([]byte(purpose + " " + text))
 	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
 }
+
+// AccessToken lets its bearer read one object.
+func (s *Signer) AccessToken(id models.ID) string { return s.Digest("access", string(id)) }
 
 // Opens reports whether token is the object's access token.
 func (s *Signer) Opens(id models.ID, token string) bool {

@@ -1,0 +1,86 @@
+package repo
+
+import (
+	"context"
+	"database/sql"
+	"strings"
+
+	"github.com/uptrace/bun"
+
+	"oncecart/internal/db"
+	"oncecart/internal/mutation"
+	"oncecart/models"
+)
+
+var selectProfiles = db.NewSelect[models.Profile]("FROM customers WHERE id = ANY($1)")
+
+var customerStatuses = map[models.CustomerStatus]string{
+	models.CustomerStatusRegistered: "password_hash IS NOT NULL",
+	models.CustomerStatusGuest:      "email IS NULL AND deleted_at IS NULL",
+	models.CustomerStatusDeleted:    "deleted_at IS NOT NULL",
+}
+
+// Customer is the customer with this id, if the caller may see them.
+func (s *Shop) Customer(ctx context.Context, caller models.Caller, id int64) (*models.Customer, error) {
+	if !caller.CanSee(id) {
+		return nil, nil
+	}
+	return one[models.Customer](ctx, s.db.NewSelect().Where("id = ?", id))
+}
+
+// Profiles are those of customers whom the caller was allowed to see.
+func (s *Shop) Profiles(ctx context.Context, customerIDs []int64) (map[int64]models.Profile, error) {
+	rows, err := selectProfiles.All(ctx, s.db, customerIDs)
+	profiles := make(map[int64]models.Profile, len(rows))
+	for _, profile := range rows {
+		profiles[profile.ID] = *profile
+	}
+	return profiles, err
+}
+
+// Customers is a page of the shop's customers, newest first, for staff.
+func (s *Shop) Customers(ctx context.Context, filter models.CustomerFilter, page models.Page) (*models.CustomerConnection, error) {
+	words, err := filter.Words()
+	if err != nil {
+		return nil, err
+	}
+	query := s.db.NewSelect().Where(customerStatuses[models.Or(filter.Status, models.CustomerStatusRegistered)])
+	for _, word := range words {
+		query.Where("lower(email) LIKE lower(?0) OR lower(first_name) LIKE lower(?0) OR lower(last_name) LIKE lower(?0)",
+			strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(word)+"%")
+	}
+	if filter.EmailVerified != nil {
+		query.Where("(email_verified_at IS NOT NULL) = ?", *filter.EmailVerified)
+	}
+	if filter.CreatedFrom != nil {
+		query.Where("created_at >= to_timestamp(? / 1e6)", filter.CreatedFrom.UnixMicro())
+	}
+	if filter.CreatedBefore != nil {
+		query.Where("created_at < to_timestamp(? / 1e6)", filter.CreatedBefore.UnixMicro())
+	}
+	customers, err := all[models.Customer](ctx, newestFirst(query, page))
+	return models.NewConnection(page, customers, func(c *models.Customer) models.Cursor { return models.Cursor{ID: c.ID} }), err
+}
+
+// withEmail limits a query of customers to the account with an email.
+func withEmail(query *bun.SelectQuery, email string) *bun.SelectQuery {
+	return query.Where("email IS NOT NULL AND lower(email) = lower(?)", strings.TrimSpace(email))
+}
+
+// lockCustomer locks a customer and reads them. It is nil if there is none.
+func lockCustomer(ctx context.Context, tx *mutation.Tx, id int64) (*models.Customer, error) {
+	tx.Lock(customerRows, id)
+	if err := tx.Flush(ctx); err != nil {
+		return nil, err
+	}
+	return one[models.Customer](ctx, tx.NewSelect().Where("id = ?", id))
+}
+
+// touched reports whether a statement found a row.
+func touched(result sql.Result, err error) (bool, error) {
+	if err != nil {
+		return false, err
+	}
+	rows, err := result.RowsAffected()
+	return rows > 0, err
+}

@@ -1,0 +1,38 @@
+package repo
+
+import (
+	"context"
+
+	"oncecart/internal/mutation"
+	"oncecart/models"
+)
+
+// RequestEmailVerification sends the caller one mail for each key. A replay queues the job again, in case
+// the server died before it could; a mail that was sent is not sent twice.
+func (s *Shop) RequestEmailVerification(ctx context.Context, origin mutation.Origin, in models.RequestEmailVerificationInput) mutation.Result {
+	customer, err := s.confirmSession(ctx, origin.Caller)
+	if err != nil {
+		return mutation.Result{Err: err}
+	}
+	if origin.Veto == nil && !customer.EmailVerified() {
+		origin.Veto = s.admitVerification(ctx, *customer.Email)
+	}
+	result := mutation.Run(ctx, s.Runner, origin, in, func(ctx context.Context, tx *mutation.Tx, _ models.Call, _ models.RequestEmailVerificationInput) (int64, error) {
+		if customer.EmailVerified() {
+			return 0, models.Refuse(models.ErrorCodeInvalidState, "The email is verified already.")
+		}
+		return addAccountMail(ctx, tx, *customer.Email, models.MailVerify)
+	})
+	if result.Err == nil && len(result.UserErrors) == 0 {
+		result.Err = s.queueAccountMail(ctx, result.ID)
+	}
+	result.ID = customer.ID
+	return result
+}
+
+func (s *Shop) admitVerification(ctx context.Context, email string) error {
+	if s.mailer == nil {
+		return mailUnavailable("Email verification")
+	}
+	return s.Limiter.Shared(ctx, verificationsPerEmail, s.emailDigest(email))
+}
