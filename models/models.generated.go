@@ -89,6 +89,20 @@ type CreateStaffKeyInput struct {
 	Name string `json:"name"`
 }
 
+// What createWebhook needs.
+type CreateWebhookInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// An https or http URL on a public address.
+	URL string `json:"url"`
+	// A note for staff.
+	Description *string `json:"description,omitempty"`
+	// Types such as order.paid, or groups such as order.*. Left out or empty for all.
+	EventTypes []string `json:"eventTypes,omitempty"`
+	// Defaults to true.
+	Enabled *bool `json:"enabled,omitempty"`
+}
+
 // Conditions that a listed customer meets, all at once.
 type CustomerFilter struct {
 	// REGISTERED if not given.
@@ -107,6 +121,14 @@ type CustomerFilter struct {
 type DeleteAccountInput struct {
 	// The account's password. A guest has none.
 	Password *string `json:"password,omitempty"`
+}
+
+// What deleteWebhook needs.
+type DeleteWebhookInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The webhook to remove.
+	WebhookID ID `json:"webhookId"`
 }
 
 // What eraseCustomer needs.
@@ -157,6 +179,14 @@ type PlaceOrderInput struct {
 	ShippingAddress *Address `json:"shippingAddress,omitempty"`
 	// The buyer's note to the shop.
 	Remark *string `json:"remark,omitempty"`
+}
+
+// What redeliverWebhook needs.
+type RedeliverWebhookInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The delivery to send again.
+	DeliveryID ID `json:"deliveryId"`
 }
 
 // What registerCustomer needs.
@@ -281,6 +311,24 @@ type UpdateVariantInput struct {
 	Price *Decimal `json:"price,omitempty"`
 	// A new stock policy.
 	StockPolicy *StockPolicy `json:"stockPolicy,omitempty"`
+}
+
+// What updateWebhook needs.
+type UpdateWebhookInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The webhook to edit.
+	WebhookID ID `json:"webhookId"`
+	// A new URL. Pending deliveries go there too.
+	URL *string `json:"url,omitempty"`
+	// A new note.
+	Description *string `json:"description,omitempty"`
+	// A new filter. Empty for all.
+	EventTypes []string `json:"eventTypes,omitempty"`
+	// Whether events are sent.
+	Enabled *bool `json:"enabled,omitempty"`
+	// True makes a new secret. For 24 hours requests are signed with the old one as well.
+	RotateSecret *bool `json:"rotateSecret,omitempty"`
 }
 
 // A new variant.
@@ -833,5 +881,52 @@ func (e *StockPolicy) UnmarshalGQL(v any) error {
 }
 
 func (e StockPolicy) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// Where a delivery stands.
+type WebhookDeliveryStatus string
+
+const (
+	// Waiting for its first attempt, or for a retry.
+	WebhookDeliveryStatusPending WebhookDeliveryStatus = "PENDING"
+	// The receiver answered with a 2xx status.
+	WebhookDeliveryStatusSucceeded WebhookDeliveryStatus = "SUCCEEDED"
+	// Every retry failed. redeliverWebhook tries again.
+	WebhookDeliveryStatusFailed WebhookDeliveryStatus = "FAILED"
+)
+
+var AllWebhookDeliveryStatus = []WebhookDeliveryStatus{
+	WebhookDeliveryStatusPending,
+	WebhookDeliveryStatusSucceeded,
+	WebhookDeliveryStatusFailed,
+}
+
+func (e WebhookDeliveryStatus) IsValid() bool {
+	switch e {
+	case WebhookDeliveryStatusPending, WebhookDeliveryStatusSucceeded, WebhookDeliveryStatusFailed:
+		return true
+	}
+	return false
+}
+
+func (e WebhookDeliveryStatus) String() string {
+	return string(e)
+}
+
+func (e *WebhookDeliveryStatus) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = WebhookDeliveryStatus(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid WebhookDeliveryStatus", str)
+	}
+	return nil
+}
+
+func (e WebhookDeliveryStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
