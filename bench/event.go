@@ -1,3 +1,75 @@
 package main
 
-var eventWorkloads []workload
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"time"
+
+	"oncecart/internal/broker/natstest"
+)
+
+// backlogTarget is how soon after the last order NATS should have every event.
+const backlogTarget = 2 * time.Second
+
+var eventWorkloads = []workload{{name: "nats", yardstick: "hot without NATS", target: 0.75, custom: measureNATS}}
+
+// measureNATS takes its yardstick just before, so that both runs meet tables of about the same size.
+func measureNATS(ctx context.Context, shop *shop, counted time.Duration) (result, error) {
+	without, err := workload{prepare: ordersOver(1)}.measure(ctx, shop, counted, false)
+	if err != nil {
+		return result{}, err
+	}
+	dir, err := os.MkdirTemp("", "oncecart-bench-nats-")
+	if err != nil {
+		return result{}, err
+	}
+	defer os.RemoveAll(dir)
+	broker, err := natstest.Start(ctx, ".", dir)
+	if err != nil {
+		return result{}, err
+	}
+	defer broker.Stop()
+	shop.settings = []string{"NATS_URL=" + broker.URL}
+	defer func() { shop.settings = nil }()
+
+	with := result{ownYardstick: without.perSecond}
+	var drained time.Duration
+	server, err := shop.whileServing(ctx, func() error {
+		order, err := ordersOver(1)(ctx, shop)
+		if err == nil {
+			with.load, err = drive(ctx, shop.addr, shop.customerTokens, counted, order)
+		}
+		if err == nil {
+			drained, err = awaitBacklog(ctx, shop)
+		}
+		return err
+	})
+	if err != nil {
+		return result{}, err
+	}
+	with.peakMemoryMB = server.peakMemoryMB
+	if drained > backlogTarget {
+		with.misses = append(with.misses, fmt.Sprintf("backlog took %.1f s", drained.Seconds()))
+	}
+
+	stored, err := broker.Count(ctx, "oncecart", "oncecart.order.placed")
+	if err == nil && stored != with.operations {
+		err = fmt.Errorf("%d orders were placed but NATS has %d", with.operations, stored)
+	}
+	log.Printf("NATS had %d order.placed events %.2f s after the last order", stored, drained.Seconds())
+	return with, err
+}
+
+func awaitBacklog(ctx context.Context, shop *shop) (time.Duration, error) {
+	for began := time.Now(); time.Since(began) < drainTimeout; time.Sleep(readyInterval) {
+		var waiting bool
+		err := shop.db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM outbox_backlog WHERE consumer = 'nats')`).Scan(&waiting)
+		if err != nil || !waiting {
+			return time.Since(began), err
+		}
+	}
+	return 0, errors.New("the backlog never drained")
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,12 +14,13 @@ func report(results []result, yardsticks rates) string {
 	rows := []string{"", "workload\tper s\tyardstick\tper s\tratio\ttarget\tp50 ms\tp99 ms\tp99/p50\tpeak MB\tverdict"}
 	for _, r := range results {
 		yardstickRate, ratio := "", ""
-		if rate := yardsticks[r.yardstick]; rate > 0 {
+		rate := cmp.Or(r.ownYardstick, yardsticks[r.yardstick])
+		if rate > 0 {
 			yardstickRate, ratio = fmt.Sprintf("%.0f", rate), fmt.Sprintf("%.2f", r.perSecond/rate)
 		}
 		rows = append(rows, fmt.Sprintf("%s\t%.0f\t%s\t%s\t%s\t%g\t%.1f\t%.1f\t%.2f\t%.0f\t%s",
 			r.name, r.perSecond, r.yardstick, yardstickRate, ratio, r.target,
-			r.p50.Seconds()*1000, r.p99.Seconds()*1000, r.p99OverP50(), r.peakMemoryMB, r.verdict(yardsticks[r.yardstick])))
+			r.p50.Seconds()*1000, r.p99.Seconds()*1000, r.p99OverP50(), r.peakMemoryMB, r.verdict(rate)))
 	}
 	if len(yardsticks) > 0 {
 		rows = append(rows, "", fmt.Sprintf("yardstick\tper s, best of %d", yardstickRuns))
@@ -32,7 +34,7 @@ func report(results []result, yardsticks rates) string {
 func (l load) p99OverP50() float64 { return float64(l.p99) / float64(l.p50) }
 
 func (r result) verdict(yardstickRate float64) string {
-	var misses []string
+	misses := slices.Clone(r.misses)
 	if wanted := r.target * yardstickRate; r.perSecond < wanted {
 		misses = append(misses, fmt.Sprintf("rate %.1f%% short", 100*(1-r.perSecond/wanted)))
 	}

@@ -9,8 +9,8 @@ import (
 
 func TestVerdictNamesEveryMiss(t *testing.T) {
 	goals := workload{target: 6, maxP99OverP50: 3, maxMemoryMB: 150}
-	good := result{goals, load{perSecond: 6000, p50: time.Second, p99: 3 * time.Second}, 149}
-	bad := result{goals, load{perSecond: 4500, p50: time.Second, p99: 4 * time.Second}, 150}
+	good := result{workload: goals, load: load{perSecond: 6000, p50: time.Second, p99: 3 * time.Second}, peakMemoryMB: 149}
+	bad := result{workload: goals, load: load{perSecond: 4500, p50: time.Second, p99: 4 * time.Second}, peakMemoryMB: 150}
 
 	require.Equal(t, "met", good.verdict(1000))
 	require.Empty(t, good.verdict(0), "a target is not met until its yardstick is measured")

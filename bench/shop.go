@@ -23,6 +23,8 @@ type shop struct {
 	staffToken string
 	databases  *localdb.Servers
 	db         *pgx.Conn
+	// settings are added to the environment of the next servers.
+	settings []string
 
 	variantIDs     []string // the one variant of product-0, product-1, ...
 	customerTokens []string
@@ -53,7 +55,9 @@ func (s *shop) command(ctx context.Context, args ...string) *exec.Cmd {
 		"ONCECART_ADDR="+s.addr,
 		"ONCECART_ADMIN_TOKEN="+s.staffToken,
 		"ONCECART_RATE_LIMIT=off",
+		"NATS_URL=",
 	)
+	cmd.Env = append(cmd.Env, s.settings...)
 	return cmd
 }
 

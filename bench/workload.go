@@ -21,6 +21,8 @@ type workload struct {
 	maxMemoryMB   float64
 	// prepare creates whatever the workload needs beyond the seed, and returns what each client repeats.
 	prepare func(context.Context, *shop) (operation, error)
+	// custom, if set, is measured in place of prepare's operation, for the given time.
+	custom func(context.Context, *shop, time.Duration) (result, error)
 }
 
 // An operation is one or more requests that count as one. It returns an error for any answer but the right one.
@@ -30,6 +32,9 @@ type result struct {
 	workload
 	load
 	peakMemoryMB float64
+	// A custom workload can measure its own yardstick, and miss targets of its own.
+	ownYardstick float64
+	misses       []string
 }
 
 func workloadNames() string {
@@ -54,6 +59,11 @@ func chooseWorkloads(names string) ([]workload, error) {
 
 // measure gives the workload a server process of its own, so that the peak memory and CPU time are its alone.
 func (w workload) measure(ctx context.Context, shop *shop, counted time.Duration, profiled bool) (result, error) {
+	if w.custom != nil {
+		measured, err := w.custom(ctx, shop, counted)
+		measured.workload = w
+		return measured, err
+	}
 	var repeated operation
 	_, err := shop.whileServing(ctx, func() (err error) {
 		repeated, err = w.prepare(ctx, shop)
@@ -77,5 +87,5 @@ func (w workload) measure(ctx context.Context, shop *shop, counted time.Duration
 	if err == nil && profiled {
 		err = profile.print(ctx, server, measured.operations)
 	}
-	return result{w, measured, server.peakMemoryMB}, err
+	return result{workload: w, load: measured, peakMemoryMB: server.peakMemoryMB}, err
 }

@@ -10,6 +10,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 )
 
 // Server is a nats-server with JetStream. It can be stopped and started again, with its port and its streams.
@@ -59,4 +62,26 @@ func (s *Server) Resume(ctx context.Context) error {
 func (s *Server) Stop() {
 	_ = s.process.Process.Signal(os.Interrupt) // it may have gone already
 	_ = s.process.Wait()
+}
+
+// Count is how many messages a stream holds on one subject.
+func (s *Server) Count(ctx context.Context, stream, subject string) (int, error) {
+	conn, err := nats.Connect(s.URL)
+	if err != nil {
+		return 0, err
+	}
+	defer conn.Close()
+	js, err := jetstream.New(conn)
+	if err != nil {
+		return 0, err
+	}
+	found, err := js.Stream(ctx, stream)
+	if err != nil {
+		return 0, err
+	}
+	info, err := found.Info(ctx, jetstream.WithSubjectFilter(subject))
+	if err != nil {
+		return 0, err
+	}
+	return int(info.State.Subjects[subject]), nil
 }
