@@ -37,6 +37,12 @@ models:
     model: github.com/99designs/gqlgen/graphql.Time
   AddressInput:
     model: oncecart/models.Address
+  UpdateCartInput:
+    fields:
+      email: {omittable: true}
+      shippingAddress: {omittable: true}
+      billingAddress: {omittable: true}
+      shippingMethodId: {omittable: true}
   Money:
     fields:
       amount: {resolver: true}

@@ -122,7 +122,7 @@ func TestStockPolicyDecidesWhenTheLockIsTaken(t *testing.T) {
 
 	for policy, locks := range map[string]int{"ADAPTIVE": 0, "OPTIMISTIC": 0, "PESSIMISTIC": 1} {
 		soldOut := s.variant("5", 0, obj{"stockPolicy": policy})
-		require.Len(t, tap.during(func() { buyer.place(orderOf(line(soldOut, 1))).is("OUT_OF_STOCK") }, "FOR NO KEY UPDATE"), locks, policy)
+		require.Len(t, tap.during(func() { buyer.place(orderOf(line(soldOut, 1))).is("OUT_OF_STOCK") }, "variants WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE"), locks, policy)
 	}
 }
 

@@ -23,7 +23,10 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	Cart() CartResolver
+	CartLine() CartLineResolver
 	Customer() CustomerResolver
+	FlashSale() FlashSaleResolver
 	Money() MoneyResolver
 	Mutation() MutationResolver
 	Order() OrderResolver
@@ -64,21 +67,32 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("AddAddressInput", ec.unmarshalInputAddAddressInput),
+			graphql.NewInputUnmarshaler("AddCartLinesInput", ec.unmarshalInputAddCartLinesInput),
 			graphql.NewInputUnmarshaler("AddressInput", ec.unmarshalInputAddressInput),
 			graphql.NewInputUnmarshaler("AdjustPointsInput", ec.unmarshalInputAdjustPointsInput),
 			graphql.NewInputUnmarshaler("AdjustStockInput", ec.unmarshalInputAdjustStockInput),
 			graphql.NewInputUnmarshaler("CancelOrderInput", ec.unmarshalInputCancelOrderInput),
 			graphql.NewInputUnmarshaler("ChangePasswordInput", ec.unmarshalInputChangePasswordInput),
+			graphql.NewInputUnmarshaler("ClaimCouponInput", ec.unmarshalInputClaimCouponInput),
+			graphql.NewInputUnmarshaler("CreateCartInput", ec.unmarshalInputCreateCartInput),
+			graphql.NewInputUnmarshaler("CreateCouponInput", ec.unmarshalInputCreateCouponInput),
+			graphql.NewInputUnmarshaler("CreateFlashSaleInput", ec.unmarshalInputCreateFlashSaleInput),
 			graphql.NewInputUnmarshaler("CreateProductInput", ec.unmarshalInputCreateProductInput),
+			graphql.NewInputUnmarshaler("CreateShippingMethodInput", ec.unmarshalInputCreateShippingMethodInput),
 			graphql.NewInputUnmarshaler("CreateStaffKeyInput", ec.unmarshalInputCreateStaffKeyInput),
 			graphql.NewInputUnmarshaler("CreateWebhookInput", ec.unmarshalInputCreateWebhookInput),
 			graphql.NewInputUnmarshaler("CustomerFilter", ec.unmarshalInputCustomerFilter),
 			graphql.NewInputUnmarshaler("DeleteAccountInput", ec.unmarshalInputDeleteAccountInput),
+			graphql.NewInputUnmarshaler("DeleteShippingMethodInput", ec.unmarshalInputDeleteShippingMethodInput),
+			graphql.NewInputUnmarshaler("DeleteTaxRateInput", ec.unmarshalInputDeleteTaxRateInput),
 			graphql.NewInputUnmarshaler("DeleteWebhookInput", ec.unmarshalInputDeleteWebhookInput),
+			graphql.NewInputUnmarshaler("DisableCouponInput", ec.unmarshalInputDisableCouponInput),
+			graphql.NewInputUnmarshaler("EndFlashSaleInput", ec.unmarshalInputEndFlashSaleInput),
 			graphql.NewInputUnmarshaler("EraseCustomerInput", ec.unmarshalInputEraseCustomerInput),
 			graphql.NewInputUnmarshaler("LineInput", ec.unmarshalInputLineInput),
 			graphql.NewInputUnmarshaler("LoginInput", ec.unmarshalInputLoginInput),
 			graphql.NewInputUnmarshaler("PlaceOrderInput", ec.unmarshalInputPlaceOrderInput),
+			graphql.NewInputUnmarshaler("QuoteOrderInput", ec.unmarshalInputQuoteOrderInput),
 			graphql.NewInputUnmarshaler("RedeliverWebhookInput", ec.unmarshalInputRedeliverWebhookInput),
 			graphql.NewInputUnmarshaler("RegisterCustomerInput", ec.unmarshalInputRegisterCustomerInput),
 			graphql.NewInputUnmarshaler("RemoveAddressInput", ec.unmarshalInputRemoveAddressInput),
@@ -86,10 +100,16 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RequestPasswordResetInput", ec.unmarshalInputRequestPasswordResetInput),
 			graphql.NewInputUnmarshaler("ResetPasswordInput", ec.unmarshalInputResetPasswordInput),
 			graphql.NewInputUnmarshaler("RevokeStaffKeyInput", ec.unmarshalInputRevokeStaffKeyInput),
+			graphql.NewInputUnmarshaler("SetCartCouponInput", ec.unmarshalInputSetCartCouponInput),
+			graphql.NewInputUnmarshaler("SetTaxRateInput", ec.unmarshalInputSetTaxRateInput),
+			graphql.NewInputUnmarshaler("ShippingMethodInput", ec.unmarshalInputShippingMethodInput),
 			graphql.NewInputUnmarshaler("UpdateAddressInput", ec.unmarshalInputUpdateAddressInput),
+			graphql.NewInputUnmarshaler("UpdateCartInput", ec.unmarshalInputUpdateCartInput),
+			graphql.NewInputUnmarshaler("UpdateCartLinesInput", ec.unmarshalInputUpdateCartLinesInput),
 			graphql.NewInputUnmarshaler("UpdateProductInput", ec.unmarshalInputUpdateProductInput),
 			graphql.NewInputUnmarshaler("UpdateProfileInput", ec.unmarshalInputUpdateProfileInput),
 			graphql.NewInputUnmarshaler("UpdateRemarkInput", ec.unmarshalInputUpdateRemarkInput),
+			graphql.NewInputUnmarshaler("UpdateShippingMethodInput", ec.unmarshalInputUpdateShippingMethodInput),
 			graphql.NewInputUnmarshaler("UpdateVariantInput", ec.unmarshalInputUpdateVariantInput),
 			graphql.NewInputUnmarshaler("UpdateWebhookInput", ec.unmarshalInputUpdateWebhookInput),
 			graphql.NewInputUnmarshaler("VariantInput", ec.unmarshalInputVariantInput),
@@ -169,7 +189,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "account.graphqls" "address.graphqls" "address_book.graphqls" "checkout.graphqls" "core.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "session.graphqls" "staff_key.graphqls" "variant.graphqls" "webhook.graphqls"
+//go:embed "account.graphqls" "address.graphqls" "address_book.graphqls" "cart.graphqls" "checkout.graphqls" "core.graphqls" "coupon.graphqls" "flash_sale.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "session.graphqls" "shipping.graphqls" "staff_key.graphqls" "tax.graphqls" "variant.graphqls" "webhook.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -184,14 +204,19 @@ var sources = []*ast.Source{
 	{Name: "account.graphqls", Input: sourceData("account.graphqls"), BuiltIn: false},
 	{Name: "address.graphqls", Input: sourceData("address.graphqls"), BuiltIn: false},
 	{Name: "address_book.graphqls", Input: sourceData("address_book.graphqls"), BuiltIn: false},
+	{Name: "cart.graphqls", Input: sourceData("cart.graphqls"), BuiltIn: false},
 	{Name: "checkout.graphqls", Input: sourceData("checkout.graphqls"), BuiltIn: false},
 	{Name: "core.graphqls", Input: sourceData("core.graphqls"), BuiltIn: false},
+	{Name: "coupon.graphqls", Input: sourceData("coupon.graphqls"), BuiltIn: false},
+	{Name: "flash_sale.graphqls", Input: sourceData("flash_sale.graphqls"), BuiltIn: false},
 	{Name: "order.graphqls", Input: sourceData("order.graphqls"), BuiltIn: false},
 	{Name: "payment.graphqls", Input: sourceData("payment.graphqls"), BuiltIn: false},
 	{Name: "points.graphqls", Input: sourceData("points.graphqls"), BuiltIn: false},
 	{Name: "product.graphqls", Input: sourceData("product.graphqls"), BuiltIn: false},
 	{Name: "session.graphqls", Input: sourceData("session.graphqls"), BuiltIn: false},
+	{Name: "shipping.graphqls", Input: sourceData("shipping.graphqls"), BuiltIn: false},
 	{Name: "staff_key.graphqls", Input: sourceData("staff_key.graphqls"), BuiltIn: false},
+	{Name: "tax.graphqls", Input: sourceData("tax.graphqls"), BuiltIn: false},
 	{Name: "variant.graphqls", Input: sourceData("variant.graphqls"), BuiltIn: false},
 	{Name: "webhook.graphqls", Input: sourceData("webhook.graphqls"), BuiltIn: false},
 }
@@ -245,6 +270,168 @@ func (ec *executionContext) childFields_AdjustPointsPayload(ctx context.Context,
 	return nil, fmt.Errorf("no field named %q was found under type AdjustPointsPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_Cart(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Cart_id(ctx, field)
+	case "lines":
+		return ec.fieldContext_Cart_lines(ctx, field)
+	case "totalQuantity":
+		return ec.fieldContext_Cart_totalQuantity(ctx, field)
+	case "email":
+		return ec.fieldContext_Cart_email(ctx, field)
+	case "shippingAddress":
+		return ec.fieldContext_Cart_shippingAddress(ctx, field)
+	case "billingAddress":
+		return ec.fieldContext_Cart_billingAddress(ctx, field)
+	case "shippingOptions":
+		return ec.fieldContext_Cart_shippingOptions(ctx, field)
+	case "shippingMethod":
+		return ec.fieldContext_Cart_shippingMethod(ctx, field)
+	case "couponCode":
+		return ec.fieldContext_Cart_couponCode(ctx, field)
+	case "subtotal":
+		return ec.fieldContext_Cart_subtotal(ctx, field)
+	case "discount":
+		return ec.fieldContext_Cart_discount(ctx, field)
+	case "shipping":
+		return ec.fieldContext_Cart_shipping(ctx, field)
+	case "tax":
+		return ec.fieldContext_Cart_tax(ctx, field)
+	case "taxIncluded":
+		return ec.fieldContext_Cart_taxIncluded(ctx, field)
+	case "total":
+		return ec.fieldContext_Cart_total(ctx, field)
+	case "notices":
+		return ec.fieldContext_Cart_notices(ctx, field)
+	case "order":
+		return ec.fieldContext_Cart_order(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Cart", field.Name)
+}
+
+func (ec *executionContext) childFields_CartLine(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_CartLine_id(ctx, field)
+	case "variant":
+		return ec.fieldContext_CartLine_variant(ctx, field)
+	case "variantId":
+		return ec.fieldContext_CartLine_variantId(ctx, field)
+	case "title":
+		return ec.fieldContext_CartLine_title(ctx, field)
+	case "quantity":
+		return ec.fieldContext_CartLine_quantity(ctx, field)
+	case "available":
+		return ec.fieldContext_CartLine_available(ctx, field)
+	case "notice":
+		return ec.fieldContext_CartLine_notice(ctx, field)
+	case "unitPrice":
+		return ec.fieldContext_CartLine_unitPrice(ctx, field)
+	case "subtotal":
+		return ec.fieldContext_CartLine_subtotal(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CartLine", field.Name)
+}
+
+func (ec *executionContext) childFields_CartPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_CartPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_CartPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_CartPayload_userErrors(ctx, field)
+	case "cart":
+		return ec.fieldContext_CartPayload_cart(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CartPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ClaimCouponPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_ClaimCouponPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_ClaimCouponPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ClaimCouponPayload_userErrors(ctx, field)
+	case "issuedCoupon":
+		return ec.fieldContext_ClaimCouponPayload_issuedCoupon(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ClaimCouponPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Coupon(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Coupon_id(ctx, field)
+	case "code":
+		return ec.fieldContext_Coupon_code(ctx, field)
+	case "percentOff":
+		return ec.fieldContext_Coupon_percentOff(ctx, field)
+	case "amountOff":
+		return ec.fieldContext_Coupon_amountOff(ctx, field)
+	case "freeShipping":
+		return ec.fieldContext_Coupon_freeShipping(ctx, field)
+	case "minimumSubtotal":
+		return ec.fieldContext_Coupon_minimumSubtotal(ctx, field)
+	case "startsAt":
+		return ec.fieldContext_Coupon_startsAt(ctx, field)
+	case "endsAt":
+		return ec.fieldContext_Coupon_endsAt(ctx, field)
+	case "totalLimit":
+		return ec.fieldContext_Coupon_totalLimit(ctx, field)
+	case "perCustomerLimit":
+		return ec.fieldContext_Coupon_perCustomerLimit(ctx, field)
+	case "requiresClaim":
+		return ec.fieldContext_Coupon_requiresClaim(ctx, field)
+	case "disabled":
+		return ec.fieldContext_Coupon_disabled(ctx, field)
+	case "claims":
+		return ec.fieldContext_Coupon_claims(ctx, field)
+	case "uses":
+		return ec.fieldContext_Coupon_uses(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Coupon", field.Name)
+}
+
+func (ec *executionContext) childFields_CouponConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_CouponConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_CouponConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_CouponConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CouponConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_CouponEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_CouponEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_CouponEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CouponEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_CouponPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_CouponPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_CouponPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_CouponPayload_userErrors(ctx, field)
+	case "coupon":
+		return ec.fieldContext_CouponPayload_coupon(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CouponPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Customer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -269,6 +456,10 @@ func (ec *executionContext) childFields_Customer(ctx context.Context, field grap
 		return ec.fieldContext_Customer_defaultShippingAddress(ctx, field)
 	case "defaultBillingAddress":
 		return ec.fieldContext_Customer_defaultBillingAddress(ctx, field)
+	case "cart":
+		return ec.fieldContext_Customer_cart(ctx, field)
+	case "coupons":
+		return ec.fieldContext_Customer_coupons(ctx, field)
 	case "points":
 		return ec.fieldContext_Customer_points(ctx, field)
 	case "pointEntries":
@@ -325,6 +516,100 @@ func (ec *executionContext) childFields_DeleteWebhookPayload(ctx context.Context
 		return ec.fieldContext_DeleteWebhookPayload_deletedWebhookId(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DeleteWebhookPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_FlashSale(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_FlashSale_id(ctx, field)
+	case "variant":
+		return ec.fieldContext_FlashSale_variant(ctx, field)
+	case "price":
+		return ec.fieldContext_FlashSale_price(ctx, field)
+	case "quantity":
+		return ec.fieldContext_FlashSale_quantity(ctx, field)
+	case "remaining":
+		return ec.fieldContext_FlashSale_remaining(ctx, field)
+	case "perCustomerLimit":
+		return ec.fieldContext_FlashSale_perCustomerLimit(ctx, field)
+	case "startsAt":
+		return ec.fieldContext_FlashSale_startsAt(ctx, field)
+	case "endsAt":
+		return ec.fieldContext_FlashSale_endsAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FlashSale", field.Name)
+}
+
+func (ec *executionContext) childFields_FlashSaleConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_FlashSaleConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_FlashSaleConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_FlashSaleConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FlashSaleConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_FlashSaleEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_FlashSaleEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_FlashSaleEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FlashSaleEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_FlashSalePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_FlashSalePayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_FlashSalePayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_FlashSalePayload_userErrors(ctx, field)
+	case "flashSale":
+		return ec.fieldContext_FlashSalePayload_flashSale(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FlashSalePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_IssuedCoupon(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_IssuedCoupon_id(ctx, field)
+	case "coupon":
+		return ec.fieldContext_IssuedCoupon_coupon(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_IssuedCoupon_createdAt(ctx, field)
+	case "used":
+		return ec.fieldContext_IssuedCoupon_used(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type IssuedCoupon", field.Name)
+}
+
+func (ec *executionContext) childFields_IssuedCouponConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_IssuedCouponConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_IssuedCouponConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_IssuedCouponConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type IssuedCouponConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_IssuedCouponEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_IssuedCouponEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_IssuedCouponEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type IssuedCouponEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_Money(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -465,6 +750,20 @@ func (ec *executionContext) childFields_OrderRequest(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type OrderRequest", field.Name)
 }
 
+func (ec *executionContext) childFields_OrderRequestPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_OrderRequestPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_OrderRequestPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_OrderRequestPayload_userErrors(ctx, field)
+	case "request":
+		return ec.fieldContext_OrderRequestPayload_request(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OrderRequestPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "hasNextPage":
@@ -575,6 +874,30 @@ func (ec *executionContext) childFields_ProductPayload(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type ProductPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_Quote(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "subtotal":
+		return ec.fieldContext_Quote_subtotal(ctx, field)
+	case "discount":
+		return ec.fieldContext_Quote_discount(ctx, field)
+	case "shipping":
+		return ec.fieldContext_Quote_shipping(ctx, field)
+	case "tax":
+		return ec.fieldContext_Quote_tax(ctx, field)
+	case "total":
+		return ec.fieldContext_Quote_total(ctx, field)
+	case "taxIncluded":
+		return ec.fieldContext_Quote_taxIncluded(ctx, field)
+	case "pointsSpent":
+		return ec.fieldContext_Quote_pointsSpent(ctx, field)
+	case "shippingOptions":
+		return ec.fieldContext_Quote_shippingOptions(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_Quote_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Quote", field.Name)
+}
+
 func (ec *executionContext) childFields_SavedAddress(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -615,6 +938,52 @@ func (ec *executionContext) childFields_SessionPayload(ctx context.Context, fiel
 		return ec.fieldContext_SessionPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SessionPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ShippingMethod(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_ShippingMethod_id(ctx, field)
+	case "name":
+		return ec.fieldContext_ShippingMethod_name(ctx, field)
+	case "countryCodes":
+		return ec.fieldContext_ShippingMethod_countryCodes(ctx, field)
+	case "price":
+		return ec.fieldContext_ShippingMethod_price(ctx, field)
+	case "pricePerKg":
+		return ec.fieldContext_ShippingMethod_pricePerKg(ctx, field)
+	case "maxWeightGrams":
+		return ec.fieldContext_ShippingMethod_maxWeightGrams(ctx, field)
+	case "freeFrom":
+		return ec.fieldContext_ShippingMethod_freeFrom(ctx, field)
+	case "version":
+		return ec.fieldContext_ShippingMethod_version(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShippingMethod", field.Name)
+}
+
+func (ec *executionContext) childFields_ShippingMethodPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_ShippingMethodPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_ShippingMethodPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ShippingMethodPayload_userErrors(ctx, field)
+	case "shippingMethod":
+		return ec.fieldContext_ShippingMethodPayload_shippingMethod(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShippingMethodPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ShippingOption(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "method":
+		return ec.fieldContext_ShippingOption_method(ctx, field)
+	case "price":
+		return ec.fieldContext_ShippingOption_price(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShippingOption", field.Name)
 }
 
 func (ec *executionContext) childFields_StaffKey(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -671,6 +1040,60 @@ func (ec *executionContext) childFields_StaffKeyPayload(ctx context.Context, fie
 	return nil, fmt.Errorf("no field named %q was found under type StaffKeyPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_TaxRate(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_TaxRate_id(ctx, field)
+	case "countryCode":
+		return ec.fieldContext_TaxRate_countryCode(ctx, field)
+	case "region":
+		return ec.fieldContext_TaxRate_region(ctx, field)
+	case "percent":
+		return ec.fieldContext_TaxRate_percent(ctx, field)
+	case "includedInPrices":
+		return ec.fieldContext_TaxRate_includedInPrices(ctx, field)
+	case "appliesToShipping":
+		return ec.fieldContext_TaxRate_appliesToShipping(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TaxRate", field.Name)
+}
+
+func (ec *executionContext) childFields_TaxRateConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_TaxRateConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_TaxRateConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_TaxRateConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TaxRateConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_TaxRateEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_TaxRateEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_TaxRateEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TaxRateEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_TaxRatePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_TaxRatePayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_TaxRatePayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_TaxRatePayload_userErrors(ctx, field)
+	case "taxRate":
+		return ec.fieldContext_TaxRatePayload_taxRate(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TaxRatePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_UserError(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "code":
@@ -709,6 +1132,8 @@ func (ec *executionContext) childFields_Variant(ctx context.Context, field graph
 		return ec.fieldContext_Variant_stockPolicy(ctx, field)
 	case "version":
 		return ec.fieldContext_Variant_version(ctx, field)
+	case "flashSale":
+		return ec.fieldContext_Variant_flashSale(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Variant", field.Name)
 }

@@ -17,6 +17,8 @@ import (
 
 type VariantResolver interface {
 	Product(ctx context.Context, obj *models.Variant) (*models.Product, error)
+
+	FlashSale(ctx context.Context, obj *models.Variant) (*models.FlashSale, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -250,6 +252,38 @@ func (ec *executionContext) _Variant_version(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_Variant_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Variant", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Variant_flashSale(ctx context.Context, field graphql.CollectedField, obj *models.Variant) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Variant_flashSale(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Variant().FlashSale(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *models.FlashSale) graphql.Marshaler {
+			return ec.marshalOFlashSale2ᚖoncecartᚋmodelsᚐFlashSale(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Variant_flashSale(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Variant",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_FlashSale(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _VariantConnection_edges(ctx context.Context, field graphql.CollectedField, obj *models.Connection[models.Variant]) (ret graphql.Marshaler) {
@@ -796,6 +830,11 @@ func (ec *executionContext) _Variant(ctx context.Context, sel ast.SelectionSet, 
 		case "version":
 			out.Values[i] = ec._Variant_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "flashSale":
+			out.Values[i] = ec._Variant_flashSale(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:

@@ -39,7 +39,7 @@ CREATE TABLE issued_coupons (
   CONSTRAINT issued_coupons_key UNIQUE (customer_id, key)
 );
 -- As with orders_owner, the predicate keeps this index out of key look-ups.
-CREATE INDEX issued_coupons_wallet ON issued_coupons (customer_id, id) WHERE order_id IS NULL;
+CREATE INDEX issued_coupons_wallet ON issued_coupons (customer_id, coupon_id, id) WHERE order_id IS NULL;
 CREATE UNIQUE INDEX issued_coupons_order ON issued_coupons (order_id) WHERE order_id IS NOT NULL;
 
 -- id is the customer's. Balances are apart from customers so that a payment can lock its order first.

@@ -1,108 +1,62 @@
 package models
 
-import (
-	"encoding/base64"
-	"strings"
-)
+import "strings"
 
-// Limits on what one order holds.
-const (
-	MaxLines    = 250
-	MaxQuantity = 1_000_000
-)
-
-// Sellable is a variant of an active product, as checkout reads it.
-type Sellable struct {
-	Variant
-	ProductTitle string
-}
-
-// LineTitle is what carts and orders call the variant.
-func (s *Sellable) LineTitle() string {
-	if s.Title == DefaultVariantTitle {
-		return s.ProductTitle
-	}
-	return s.ProductTitle + " - " + s.Title
-}
-
-// Shelf is the variants that checkout is deciding on, by id.
-type Shelf map[int64]*Sellable
-
-// Check implements Input.
-func (in PlaceOrderInput) Check(c Checker) {
-	if c.Count("lines", len(in.Lines), 1, MaxLines) {
-		for i, line := range in.Lines {
-			c.In("lines", i).Range("quantity", &line.Quantity, 1, MaxQuantity)
-		}
-	}
-	c.Email("email", in.Email)
-	c.Address("shippingAddress", in.ShippingAddress)
-	c.Text("remark", in.Remark, maxRemark)
-}
-
-// Sell decides one order. If it can have all of its lines their stock leaves the shelf; if not, nothing does.
-func (s Shelf) Sell(buyer *Customer, in PlaceOrderInput) (*Order, error) {
-	order := &Order{
-		OwnerID: buyer.ID, PlacerID: buyer.ID, Status: OrderStatusAwaitingPayment, Version: 1,
-		Email: strings.TrimSpace(Or(in.Email, Or(buyer.Email, ""))), ShippingAddress: in.ShippingAddress.Normalized(), Remark: in.Remark,
-	}
-	if order.Email == "" {
+// Sell decides one order. If it can be had whole, all that it takes leaves the market; if not, nothing does.
+func (m *Market) Sell(purchase *Purchase, expectedTotal *Decimal) (*Order, error) {
+	p := m.Price(purchase)
+	order, buyer := p.Order, p.buyer
+	order.Email = strings.TrimSpace(Or(purchase.Email, Or(buyer.Email, "")))
+	unpaid := m.Unpaid[buyer.ID].with(order)
+	switch currency, limit := m.Rules.Currency, m.Rules.MaxUnpaid; {
+	case len(purchase.Items) == 0:
+		return nil, Refuse(ErrorCodeInvalidInput, "The cart is empty.").At("cartId")
+	case order.Email == "":
 		return nil, Refuse(ErrorCodeInvalidInput, "email is needed from a guest.").At("email")
+	case p.shipped && purchase.ShippingAddress == nil:
+		return nil, Refuse(ErrorCodeInvalidInput, "shippingAddress is needed.").At("shippingAddress")
+	case p.Refusal() != nil:
+		return nil, p.Refusal()
+	case expectedTotal != nil && currency.Money(*expectedTotal) != order.Total:
+		return nil, Refuse(ErrorCodePriceChanged, "The total is now %s %s.", currency.Format(order.Total), currency.Code).At("expectedTotal")
+	case limit.Orders > 0 && unpaid.Orders > limit.Orders:
+		return nil, Refuse(ErrorCodePurchaseLimitReached, "A buyer can have %d unpaid orders. Pay or cancel one first.", limit.Orders)
+	case limit.Units > 0 && unpaid.Units > limit.Units:
+		return nil, Refuse(ErrorCodePurchaseLimitReached, "A buyer's unpaid orders can hold %d units in all.", limit.Units)
 	}
-	var refusal Refusal
-	wanted := map[int64]int64{}
-	for i, line := range in.Lines {
-		variant := s[KindVariant.Row(line.VariantID)]
-		if variant == nil {
-			refusal = append(refusal, NotFound("variant").At("lines", i, "variantId")...)
-			continue
-		}
-		if variant.RequiresShipping && order.ShippingAddress == nil {
-			return nil, Refuse(ErrorCodeInvalidInput, "shippingAddress is needed.").At("shippingAddress")
-		}
-		cost, ok := variant.Price.Times(line.Quantity)
-		if order.Subtotal += cost; !ok || order.Subtotal > MaxMoney {
-			return nil, Refuse(ErrorCodeInvalidInput, "quantity makes the total too large.").At("lines", i, "quantity")
-		}
-		if wanted[variant.ID] += int64(line.Quantity); !variant.CanSell(wanted[variant.ID]) {
-			refusal = append(refusal, Refuse(ErrorCodeOutOfStock, "Only %d left.", variant.Stock).At("lines", i, "quantity").For(variant.ID)...)
-		}
-		order.Lines = append(order.Lines, &OrderLine{
-			Position: int32(i), VariantID: variant.ID, Title: variant.LineTitle(), SKU: variant.SKU,
-			Quantity: line.Quantity, UnitPrice: variant.Price, Total: cost, TookStock: variant.Tracked, RequiresShipping: variant.RequiresShipping,
-		})
+
+	order.OwnerID, order.PlacerID, order.Status, order.Version = buyer.ID, buyer.ID, OrderStatusAwaitingPayment, 1
+	order.CartID, order.ShippingAddress, order.BillingAddress = purchase.CartID, purchase.ShippingAddress, purchase.BillingAddress
+	m.Unpaid[buyer.ID] = unpaid
+	if order.PointsSpent > 0 {
+		m.Points[buyer.ID] -= order.PointsSpent
 	}
-	if refusal != nil {
-		return nil, refusal
+	if p.coupon != nil {
+		m.redeem(buyer, p.coupon, order)
 	}
-	order.Total = order.Subtotal
 	for _, line := range order.Lines {
-		if line.TookStock {
-			s[line.VariantID].Stock -= int64(line.Quantity)
-		}
+		m.takeUnits(buyer, line)
 	}
 	return order, nil
 }
 
-// KindOrderRequest is the kind of a request's id.
-const KindOrderRequest Kind = "orderRequest"
-
-// OrderRequest is a request for an order, known by its key.
-type OrderRequest struct {
-	ClientMutationID string
-	Status           OrderRequestStatus
-	UserErrors       []UserError
-	OrderID          int64
+func (m *Market) takeUnits(buyer *Customer, line *OrderLine) {
+	if line.TookStock {
+		m.Shelf[line.VariantID].Stock -= int64(line.Quantity)
+	}
+	if sale := m.Sales[line.VariantID]; sale != nil {
+		sale.Sold += line.Quantity
+		m.Changes.Sales = append(m.Changes.Sales, sale)
+		m.takeAllowance(buyer, sale.GlobalID(), sale.PerCustomerLimit, line.Quantity)
+	}
 }
 
-// GlobalID implements Node. Like the key that it is made of, it is scoped to the caller.
-func (r *OrderRequest) GlobalID() ID {
-	return ID(string(KindOrderRequest) + "_" + base64.RawURLEncoding.EncodeToString([]byte(r.ClientMutationID)))
-}
-
-// KeyOfOrderRequest undoes OrderRequest.GlobalID. A malformed id gives a key that was never used.
-func KeyOfOrderRequest(id ID) string {
-	_, encoded := id.Split()
-	key, _ := base64.RawURLEncoding.DecodeString(encoded)
-	return string(key)
+func (u Unpaid) with(order *Order) Unpaid {
+	u.Orders++
+	for _, line := range order.Lines {
+		if line.TookStock {
+			u.Units += int64(line.Quantity)
+		}
+	}
+	return u
 }

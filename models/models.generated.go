@@ -7,6 +7,8 @@ import (
 	"io"
 	"strconv"
 	"time"
+
+	"github.com/99designs/gqlgen/graphql"
 )
 
 // The answer of a mutation that is safe to repeat, and so takes no key and keeps no record.
@@ -25,6 +27,16 @@ type AddAddressInput struct {
 	IsDefaultShipping *bool `json:"isDefaultShipping,omitempty"`
 	// If not given, true for the book's first entry.
 	IsDefaultBilling *bool `json:"isDefaultBilling,omitempty"`
+}
+
+// What addCartLines needs.
+type AddCartLinesInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The cart.
+	CartID ID `json:"cartId"`
+	// The units to add. A cart has at most 250 lines.
+	Lines []LineInput `json:"lines"`
 }
 
 // What adjustPoints needs.
@@ -65,6 +77,66 @@ type ChangePasswordInput struct {
 	NewPassword string `json:"newPassword"`
 }
 
+// What claimCoupon needs.
+type ClaimCouponInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// Matched whatever its case and outer spaces.
+	Code string `json:"code"`
+}
+
+// What createCart needs.
+type CreateCartInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// What it starts with.
+	Lines []LineInput `json:"lines,omitempty"`
+}
+
+// What createCoupon needs. Give percentOff or amountOff, or freeShipping, which can go with either.
+type CreateCouponInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// At most 64 characters. Its case and outer spaces do not count.
+	Code string `json:"code"`
+	// Over 0, and at most 100.
+	PercentOff *Decimal `json:"percentOff,omitempty"`
+	// Over 0. It never takes off more than the goods cost.
+	AmountOff *Decimal `json:"amountOff,omitempty"`
+	// Whether it makes shipping free.
+	FreeShipping *bool `json:"freeShipping,omitempty"`
+	// What the goods must cost at least.
+	MinimumSubtotal *Decimal `json:"minimumSubtotal,omitempty"`
+	// When it can first be used. It can be claimed before.
+	StartsAt *time.Time `json:"startsAt,omitempty"`
+	// When it can no longer be claimed or used.
+	EndsAt *time.Time `json:"endsAt,omitempty"`
+	// Limits count claims where requiresClaim is set, else uses.
+	TotalLimit *int32 `json:"totalLimit,omitempty"`
+	// A coupon with this limit is for customers with an account.
+	PerCustomerLimit *int32 `json:"perCustomerLimit,omitempty"`
+	// The coupon works only for customers who were issued one by claimCoupon, once for each claim.
+	RequiresClaim *bool `json:"requiresClaim,omitempty"`
+}
+
+// What createFlashSale needs.
+type CreateFlashSaleInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The variant.
+	VariantID ID `json:"variantId"`
+	// The price of one unit.
+	Price Decimal `json:"price"`
+	// How many units it offers.
+	Quantity int32 `json:"quantity"`
+	// The most that one customer can buy. A sale with this limit is for customers with an account.
+	PerCustomerLimit *int32 `json:"perCustomerLimit,omitempty"`
+	// When it begins.
+	StartsAt time.Time `json:"startsAt"`
+	// When it ends.
+	EndsAt time.Time `json:"endsAt"`
+}
+
 // What createProduct needs.
 type CreateProductInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.
@@ -79,6 +151,14 @@ type CreateProductInput struct {
 	Status *ProductStatus `json:"status,omitempty"`
 	// At least one.
 	Variants []VariantInput `json:"variants"`
+}
+
+// What createShippingMethod needs.
+type CreateShippingMethodInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// Its terms.
+	Method *ShippingMethodInput `json:"method"`
 }
 
 // What createStaffKey needs.
@@ -123,12 +203,44 @@ type DeleteAccountInput struct {
 	Password *string `json:"password,omitempty"`
 }
 
+// What deleteShippingMethod needs.
+type DeleteShippingMethodInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The method.
+	ShippingMethodID ID `json:"shippingMethodId"`
+}
+
+// What deleteTaxRate needs.
+type DeleteTaxRateInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The rate.
+	TaxRateID ID `json:"taxRateId"`
+}
+
 // What deleteWebhook needs.
 type DeleteWebhookInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.
 	ClientMutationID string `json:"clientMutationId"`
 	// The webhook to remove.
 	WebhookID ID `json:"webhookId"`
+}
+
+// What disableCoupon needs.
+type DisableCouponInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The coupon.
+	CouponID ID `json:"couponId"`
+}
+
+// What endFlashSale needs.
+type EndFlashSaleInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The sale.
+	FlashSaleID ID `json:"flashSaleId"`
 }
 
 // What eraseCustomer needs.
@@ -167,18 +279,72 @@ type PageInfo struct {
 	EndCursor *string `json:"endCursor,omitempty"`
 }
 
-// What placeOrder needs.
+// What placeOrder and placeOrderAsync need.
 type PlaceOrderInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.
 	ClientMutationID string `json:"clientMutationId"`
-	// What to buy, in at most 250 lines.
+	// What to buy, in at most 250 lines. Give either this or cartId.
 	Lines []LineInput `json:"lines,omitempty"`
+	// A cart to buy. The fields below override its own.
+	CartID *ID `json:"cartId,omitempty"`
 	// Needed from a guest. Defaults to the account's.
 	Email *string `json:"email,omitempty"`
 	// Needed when a line has to be shipped.
 	ShippingAddress *Address `json:"shippingAddress,omitempty"`
+	// Decides the tax when there is no shippingAddress.
+	BillingAddress *Address `json:"billingAddress,omitempty"`
+	// Defaults to the cheapest eligible method. A shop with no methods ships free.
+	ShippingMethodID *ID `json:"shippingMethodId,omitempty"`
+	// Matched whatever its case and outer spaces. An empty one sets the cart's aside.
+	CouponCode *string `json:"couponCode,omitempty"`
+	// Each takes one minor unit, such as a cent, off the goods. No more are spent than the goods cost.
+	PointsToSpend *int32 `json:"pointsToSpend,omitempty"`
+	// Sets how long the order waits for its money. Defaults to the shop's first enabled method.
+	PaymentMethod *PaymentMethod `json:"paymentMethod,omitempty"`
 	// The buyer's note to the shop.
 	Remark *string `json:"remark,omitempty"`
+	// The total that the buyer saw. Any other total is refused with PRICE_CHANGED.
+	ExpectedTotal *Decimal `json:"expectedTotal,omitempty"`
+}
+
+// What an order would cost. The amounts are null when it would be refused.
+type Quote struct {
+	// The goods, before discount.
+	Subtotal *Money `json:"subtotal,omitempty"`
+	// What the coupon and points take off the goods.
+	Discount *Money `json:"discount,omitempty"`
+	// The price of shipping.
+	Shipping *Money `json:"shipping,omitempty"`
+	// The tax on goods and shipping.
+	Tax *Money `json:"tax,omitempty"`
+	// What there is to pay. Pass its amount as expectedTotal.
+	Total *Money `json:"total,omitempty"`
+	// Whether the tax is part of the prices, rather than on top of them.
+	TaxIncluded *bool `json:"taxIncluded,omitempty"`
+	// How many of pointsToSpend would be spent.
+	PointsSpent *int32 `json:"pointsSpent,omitempty"`
+	// The ways to ship it, cheapest first.
+	ShippingOptions []ShippingOption `json:"shippingOptions"`
+	// Why it would be refused.
+	UserErrors []UserError `json:"userErrors"`
+}
+
+// What quoteOrder needs.
+type QuoteOrderInput struct {
+	// What to buy, in at most 250 lines. Give either this or cartId.
+	Lines []LineInput `json:"lines,omitempty"`
+	// A cart to buy. The fields below override its own.
+	CartID *ID `json:"cartId,omitempty"`
+	// Without it the quote has no shipping.
+	ShippingAddress *Address `json:"shippingAddress,omitempty"`
+	// Decides the tax when there is no shippingAddress.
+	BillingAddress *Address `json:"billingAddress,omitempty"`
+	// Defaults to the cheapest eligible method. A shop with no methods ships free.
+	ShippingMethodID *ID `json:"shippingMethodId,omitempty"`
+	// Matched whatever its case and outer spaces. An empty one sets the cart's aside.
+	CouponCode *string `json:"couponCode,omitempty"`
+	// Each takes one minor unit, such as a cent, off the goods. No more are spent than the goods cost.
+	PointsToSpend *int32 `json:"pointsToSpend,omitempty"`
 }
 
 // What redeliverWebhook needs.
@@ -243,6 +409,48 @@ type SessionPayload struct {
 	UserErrors []UserError `json:"userErrors"`
 }
 
+// What setCartCoupon needs.
+type SetCartCouponInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The cart.
+	CartID ID `json:"cartId"`
+	// Matched whatever its case and outer spaces. Null takes the coupon away.
+	Code *string `json:"code,omitempty"`
+}
+
+// What setTaxRate needs.
+type SetTaxRateInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// Leave it out for everywhere that has no rate of its own.
+	CountryCode *string `json:"countryCode,omitempty"`
+	// As in addresses, such as CA, whatever its case. Leave it out for the rest of the country.
+	Region *string `json:"region,omitempty"`
+	// From 0 to 100, with at most 4 decimals.
+	Percent Decimal `json:"percent"`
+	// Whether prices already hold this tax. Defaults to false.
+	IncludedInPrices *bool `json:"includedInPrices,omitempty"`
+	// Whether shipping is taxed too. Defaults to true.
+	AppliesToShipping *bool `json:"appliesToShipping,omitempty"`
+}
+
+// A shipping method's terms.
+type ShippingMethodInput struct {
+	// What buyers see.
+	Name string `json:"name"`
+	// The flat part of its price.
+	Price Decimal `json:"price"`
+	// The countries that it serves, as ISO 3166-1 codes. None means every country.
+	CountryCodes []string `json:"countryCodes,omitempty"`
+	// Added for each kilogram begun.
+	PricePerKg *Decimal `json:"pricePerKg,omitempty"`
+	// It is not offered for a heavier parcel.
+	MaxWeightGrams *int32 `json:"maxWeightGrams,omitempty"`
+	// It is free when the goods, less the coupon, cost at least this.
+	FreeFrom *Decimal `json:"freeFrom,omitempty"`
+}
+
 // What updateAddress needs. What is not given stays as it is.
 type UpdateAddressInput struct {
 	// The idempotency key.
@@ -255,6 +463,32 @@ type UpdateAddressInput struct {
 	IsDefaultShipping *bool `json:"isDefaultShipping,omitempty"`
 	// True takes the place of the default until now.
 	IsDefaultBilling *bool `json:"isDefaultBilling,omitempty"`
+}
+
+// What updateCart needs. A field that is left out stays as it is, and null clears it.
+type UpdateCartInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The cart.
+	CartID ID `json:"cartId"`
+	// For the order.
+	Email graphql.Omittable[*string] `json:"email,omitempty"`
+	// Where to ship it.
+	ShippingAddress graphql.Omittable[*Address] `json:"shippingAddress,omitempty"`
+	// Decides the tax when there is no shippingAddress.
+	BillingAddress graphql.Omittable[*Address] `json:"billingAddress,omitempty"`
+	// One of the cart's shippingOptions.
+	ShippingMethodID graphql.Omittable[*ID] `json:"shippingMethodId,omitempty"`
+}
+
+// What updateCartLines needs.
+type UpdateCartLinesInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The cart.
+	CartID ID `json:"cartId"`
+	// A quantity of 0 removes the line.
+	Lines []LineInput `json:"lines"`
 }
 
 // What updateProduct needs.
@@ -297,6 +531,18 @@ type UpdateRemarkInput struct {
 	Remark string `json:"remark"`
 	// The version that the editor saw.
 	ExpectedVersion int32 `json:"expectedVersion"`
+}
+
+// What updateShippingMethod needs.
+type UpdateShippingMethodInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The method.
+	ShippingMethodID ID `json:"shippingMethodId"`
+	// The version that the editor saw.
+	ExpectedVersion int32 `json:"expectedVersion"`
+	// All of its new terms.
+	Method *ShippingMethodInput `json:"method"`
 }
 
 // What updateVariant needs.
@@ -430,12 +676,26 @@ const (
 	ErrorCodeVersionConflict ErrorCode = "VERSION_CONFLICT"
 	// A variant has fewer units than were asked for.
 	ErrorCodeOutOfStock ErrorCode = "OUT_OF_STOCK"
+	// The cart has become an order. placeOrder's payload holds that order.
+	ErrorCodeCartAlreadyOrdered ErrorCode = "CART_ALREADY_ORDERED"
+	// The total is not the expectedTotal.
+	ErrorCodePriceChanged ErrorCode = "PRICE_CHANGED"
+	// The buyer may not have so many units of a sale, or has too many orders unpaid.
+	ErrorCodePurchaseLimitReached ErrorCode = "PURCHASE_LIMIT_REACHED"
+	// There is no such coupon, or its terms are not met. The message says which.
+	ErrorCodeCouponNotApplicable ErrorCode = "COUPON_NOT_APPLICABLE"
+	// The coupon has reached its total limit.
+	ErrorCodeCouponExhausted ErrorCode = "COUPON_EXHAUSTED"
+	// The customer has had the coupon as often as it allows.
+	ErrorCodeCouponLimitReached ErrorCode = "COUPON_LIMIT_REACHED"
 	// The customer has fewer points than that.
 	ErrorCodeInsufficientPoints ErrorCode = "INSUFFICIENT_POINTS"
 	// The mailed token is wrong, used or expired. Ask for a new mail.
 	ErrorCodeInvalidToken ErrorCode = "INVALID_TOKEN"
 	// The shop has no mail server.
 	ErrorCodeMailUnavailable ErrorCode = "MAIL_UNAVAILABLE"
+	// No shipping method, or not the chosen one, takes this parcel to this address.
+	ErrorCodeShippingUnavailable ErrorCode = "SHIPPING_UNAVAILABLE"
 )
 
 var AllErrorCode = []ErrorCode{
@@ -450,14 +710,21 @@ var AllErrorCode = []ErrorCode{
 	ErrorCodeRateLimited,
 	ErrorCodeVersionConflict,
 	ErrorCodeOutOfStock,
+	ErrorCodeCartAlreadyOrdered,
+	ErrorCodePriceChanged,
+	ErrorCodePurchaseLimitReached,
+	ErrorCodeCouponNotApplicable,
+	ErrorCodeCouponExhausted,
+	ErrorCodeCouponLimitReached,
 	ErrorCodeInsufficientPoints,
 	ErrorCodeInvalidToken,
 	ErrorCodeMailUnavailable,
+	ErrorCodeShippingUnavailable,
 }
 
 func (e ErrorCode) IsValid() bool {
 	switch e {
-	case ErrorCodeInvalidInput, ErrorCodeNotFound, ErrorCodeInvalidState, ErrorCodeInvalidCredentials, ErrorCodeIdempotencyKeyReused, ErrorCodeInProgress, ErrorCodeOutcomeUnknown, ErrorCodeBusy, ErrorCodeRateLimited, ErrorCodeVersionConflict, ErrorCodeOutOfStock, ErrorCodeInsufficientPoints, ErrorCodeInvalidToken, ErrorCodeMailUnavailable:
+	case ErrorCodeInvalidInput, ErrorCodeNotFound, ErrorCodeInvalidState, ErrorCodeInvalidCredentials, ErrorCodeIdempotencyKeyReused, ErrorCodeInProgress, ErrorCodeOutcomeUnknown, ErrorCodeBusy, ErrorCodeRateLimited, ErrorCodeVersionConflict, ErrorCodeOutOfStock, ErrorCodeCartAlreadyOrdered, ErrorCodePriceChanged, ErrorCodePurchaseLimitReached, ErrorCodeCouponNotApplicable, ErrorCodeCouponExhausted, ErrorCodeCouponLimitReached, ErrorCodeInsufficientPoints, ErrorCodeInvalidToken, ErrorCodeMailUnavailable, ErrorCodeShippingUnavailable:
 		return true
 	}
 	return false

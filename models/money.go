@@ -44,3 +44,11 @@ func (c Currency) Money(amount Decimal) Money {
 	units, _ := amount.Scaled(c.Digits)
 	return Money(units)
 }
+
+// OptionalMoney is Money for an amount that may be left out.
+func (c Currency) OptionalMoney(amount *Decimal) *Money {
+	if amount == nil {
+		return nil
+	}
+	return new(c.Money(*amount))
+}

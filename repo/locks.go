@@ -16,9 +16,20 @@ import (
 // request's key, and rows in order of id. Tx.Lock refuses any other order.
 var (
 	customerRows = rowLock(1, "customers")
+	cartRows     = rowLock(2, "carts")
 	orderRows    = rowLock(3, "orders")
 	pointRows    = rowLock(4, "point_balances")
+	couponRows   = rowLock(5, "coupons")
 	variantRows  = rowLock(6, "variants")
+	saleRows     = rowLock(7, "flash_sales")
+
+	// salesOfVariants is saleRows for a batch that knows only its variants. It takes their ids.
+	salesOfVariants = mutation.RowLock{
+		Table: "sales of variants", Rank: saleRows.Rank,
+		Wait: `SELECT count(*) FROM (SELECT ` + runningSales + ` ORDER BY id FOR NO KEY UPDATE) AS locked`,
+		Try: `WITH locked AS (SELECT id ` + runningSales + ` ORDER BY id FOR NO KEY UPDATE SKIP LOCKED)
+			SELECT array_agg(variant_id) ` + runningSales + ` AND id NOT IN (SELECT id FROM locked)`,
+	}
 
 	// customerRefs is the lock that a foreign key to a customer takes. Naming it lets a batch find out
 	// which customer it is waiting for.
@@ -61,3 +72,12 @@ func editVersioned(ctx context.Context, tx *mutation.Tx, edit *bun.UpdateQuery, 
 
 // anyRow is the condition of visibility for what only staff edit.
 func anyRow(query bun.QueryBuilder) bun.QueryBuilder { return query }
+
+// lockOne locks a row and reads it. It is nil if there is none.
+func lockOne[T any](ctx context.Context, tx *mutation.Tx, lock mutation.RowLock, id int64) (*T, error) {
+	tx.Lock(lock, id)
+	if err := tx.Flush(ctx); err != nil {
+		return nil, err
+	}
+	return one[T](ctx, tx.NewSelect().Where("id = ?", id))
+}

@@ -13,7 +13,9 @@ func mergeGuest(ctx context.Context, tx *mutation.Tx, guestID, customerID int64)
 		return err
 	}
 	tx.Lock(customerRows, guestID, customerID)
+	tx.Queue(`UPDATE carts SET owner_id = $2 WHERE owner_id = $1`, guestID, customerID)
 	tx.Queue(`UPDATE orders SET owner_id = $2 WHERE owner_id = $1`, guestID, customerID)
+	tx.Queue(`UPDATE order_queue SET owner_id = $2 WHERE owner_id = $1`, guestID, customerID)
 	tx.Queue(`WITH moved AS (DELETE FROM idempotency_records WHERE caller_id = $1 RETURNING *)
 		INSERT INTO idempotency_records (caller_id, key, scope, fingerprint, status, object_id, errors, trace_id, created_at)
 		SELECT $2, key, scope, fingerprint, status, object_id, errors, trace_id, created_at FROM moved

@@ -8,7 +8,7 @@ import (
 
 // OrderRequest is what became of the caller's key, or nil if nothing has yet.
 func (s *Shop) OrderRequest(ctx context.Context, caller models.Caller, key string) (*models.OrderRequest, error) {
-	record, err := s.Runner.Record(ctx, caller, "placeOrder", key)
+	record, err := s.Runner.Record(ctx, caller, orderScope, key)
 	if record == nil || err != nil {
 		return nil, err
 	}

@@ -11,52 +11,100 @@ import (
 )
 
 var (
-	selectBuyers     = db.NewSelect[models.Customer]("FROM customers WHERE id = ANY($1)")
 	insertOrders     = db.NewInsert[models.Order]()
 	insertOrderLines = db.NewInsert[models.OrderLine]()
+	markCartsOrdered = db.NewUpdate[models.CartRow]("order_id")
 )
+
+// PlaceOrder places an order, in a batch with those that arrive beside it.
+func (s *Shop) PlaceOrder(ctx context.Context, origin mutation.Origin, in models.PlaceOrderInput) mutation.Result {
+	return s.checkouts.Run(ctx, s.limitOrder(ctx, origin, in), in)
+}
 
 type orderRequest = mutation.Request[models.PlaceOrderInput]
 
-// checkout is one batch of placeOrder.
+// checkout is one batch of orders.
 type checkout struct {
-	shop     *Shop
-	buyers   map[int64]*models.Customer
-	shelf    shelf
-	accepted []*orderRequest
+	shop *Shop
+	shelf
+	carts     map[int64]*models.CartRow
+	purchases map[*orderRequest]*models.Purchase
+
+	accepted     []*orderRequest
+	orderedCarts []*models.CartRow
 }
 
-func (s *Shop) newCheckout() mutation.Batch[models.PlaceOrderInput] {
-	return &checkout{shop: s, buyers: map[int64]*models.Customer{}, shelf: shelf{contention: &s.contention}}
-}
-
-func (c *checkout) Load(ctx context.Context, tx *mutation.Tx, requests []*orderRequest) error {
-	var buyerIDs, variantIDs []int64
+func (c *checkout) Load(ctx context.Context, tx *mutation.Tx, requests []*orderRequest) (err error) {
+	tx.Under(models.LockPolicyAdaptive)
+	var cartIDs []int64
 	for _, request := range requests {
-		buyerIDs = append(buyerIDs, request.CustomerID)
-		for _, line := range request.Input.Lines {
-			variantIDs = append(variantIDs, models.KindVariant.Row(line.VariantID))
+		if id := request.Input.CartID; id != nil {
+			cartIDs = append(cartIDs, models.KindCart.Row(*id))
 		}
 	}
-	tx.Lock(customerRefs, buyerIDs...)
-	selectBuyers.Queue(tx.Tx, func(buyer *models.Customer) { c.buyers[buyer.ID] = buyer }, buyerIDs)
-	return c.shelf.load(ctx, tx, variantIDs)
+	if c.carts, err = lockCarts(ctx, tx, cartIDs...); err != nil {
+		return err
+	}
+	purchases := make([]models.Purchase, len(requests))
+	c.purchases = make(map[*orderRequest]*models.Purchase, len(requests))
+	for i, request := range requests {
+		purchases[i], c.purchases[request] = request.Input.Purchase(request.CustomerID, c.cartOf(request)), &purchases[i]
+	}
+
+	c.shelf = shelf{market: c.shop.newMarket(tx.Tx, purchases...), contention: &c.shop.contention}
+	tx.Lock(customerRefs, c.buyerIDs...)
+	c.readBuyers()
+	c.readUnpaid()
+	c.readTerms()
+	tx.Lock(pointRows, c.spenderIDs...)
+	c.readPoints()
+	if err := c.lockCoupons(ctx, tx); err != nil {
+		return err
+	}
+	return c.load(ctx, tx)
+}
+
+func (c *checkout) cartOf(request *orderRequest) *models.CartRow {
+	return c.carts[models.KindCart.Row(models.Or(request.Input.CartID, ""))]
 }
 
 func (c *checkout) Decide(tx *mutation.Tx, request *orderRequest) mutation.Outcome {
-	held := tx.Held(customerRefs, request.CustomerID)
-	for _, line := range request.Input.Lines {
-		held = held || tx.Held(variantRows, models.KindVariant.Row(line.VariantID))
+	purchase, cart := c.purchases[request], c.cartOf(request)
+	if request.Input.CartID != nil {
+		if outcome := refuseCart(tx, request.Caller, cart); outcome.Err != nil {
+			return outcome
+		}
 	}
-	if held {
+	if tx.Held(customerRefs, request.CustomerID) || purchase.Points > 0 && tx.Held(pointRows, request.CustomerID) ||
+		c.couponHeld(tx, purchase.CouponCode) || c.held(tx, purchase.Items) {
 		return mutation.Outcome{Err: mutation.ErrHeld}
 	}
-	order, err := c.shelf.Sell(c.buyers[request.CustomerID], request.Input)
+	method, window, err := c.shop.paymentTerms.Choose(request.Input.PaymentMethod)
 	if err != nil {
 		return mutation.Outcome{Err: err}
 	}
+	order, err := c.Sell(purchase, request.Input.ExpectedTotal)
+	if err != nil {
+		return mutation.Outcome{Err: err}
+	}
+	order.Key, order.Fingerprint, order.Remark = request.Key, request.Fingerprint, request.Input.Remark
+	order.PaymentMethod, order.CreatedAt, order.ExpiresAt = method, tx.Now, new(tx.Now.Add(window))
+	if cart != nil {
+		cart.OrderID, c.orderedCarts = &order.ID, append(c.orderedCarts, cart)
+	}
 	c.accepted = append(c.accepted, request)
 	return mutation.Outcome{Object: order}
+}
+
+func refuseCart(tx *mutation.Tx, caller models.Caller, cart *models.CartRow) mutation.Outcome {
+	switch err := cart.Open(caller); {
+	case cart == nil || !caller.CanSee(cart.OwnerID):
+		return mutation.Outcome{Err: err}
+	case tx.Held(cartRows, cart.ID), cart.OrderID != nil && *cart.OrderID == 0: // its order is in this batch, and has no id yet
+		return mutation.Outcome{Err: mutation.ErrHeld}
+	default:
+		return mutation.Outcome{ID: models.Or(cart.OrderID, 0), Err: err}
+	}
 }
 
 func (c *checkout) Save(ctx context.Context, tx *mutation.Tx) error {
@@ -64,29 +112,31 @@ func (c *checkout) Save(ctx context.Context, tx *mutation.Tx) error {
 		return nil
 	}
 	// Taken only now, at the cost of a round trip, so that refusals and replays use up no order numbers.
-	var ids []int64
-	tx.Queue(`SELECT array_agg(nextval('order_ids')) FROM generate_series(1, $1::int)`, len(c.accepted)).
-		QueryRow(func(row pgx.Row) error { return row.Scan(&ids) })
-	if err := tx.Flush(ctx); err != nil {
+	ids, err := nextIDs(ctx, tx, "order_ids", len(c.accepted))
+	if err != nil {
 		return err
 	}
-
-	var orders []*models.Order
-	var lines []*models.OrderLine
+	orders, lines := make([]*models.Order, len(ids)), make([]*models.OrderLine, 0, len(ids))
 	for i, request := range c.accepted {
 		order := request.Object.(*models.Order)
 		request.ID, order.ID = ids[i], ids[i]
-		order.Key, order.Fingerprint, order.CreatedAt = request.Key, request.Fingerprint, tx.Now
-		method, window, _ := c.shop.paymentTerms.Choose(nil)
-		order.PaymentMethod, order.ExpiresAt = method, new(tx.Now.Add(window))
 		for _, line := range order.Lines {
 			line.OrderID = order.ID
 		}
-		orders, lines = append(orders, order), append(lines, order.Lines...)
+		orders[i], lines = order, append(lines, order.Lines...)
 	}
 	c.shop.openOrders(tx, orders)
-	c.shelf.save(tx, c.shop.Currency)
+	c.save(tx)
 	insertOrders.Queue(tx.Tx, orders...)
 	insertOrderLines.Queue(tx.Tx, lines...)
+	c.saveChanges(tx)
+	markCartsOrdered.Queue(tx.Tx, c.orderedCarts...)
 	return nil
+}
+
+func nextIDs(ctx context.Context, tx *mutation.Tx, sequence string, count int) (ids []int64, _ error) {
+	tx.Queue(`SELECT array_agg(nextval('`+sequence+`')) FROM generate_series(1, $1::int)`, count).
+		QueryRow(func(row pgx.Row) error { return row.Scan(&ids) })
+	err := tx.Flush(ctx)
+	return ids, err
 }

@@ -25,8 +25,8 @@ const bookEntries = `WITH entry AS (
 		WINDOW whole AS (PARTITION BY customer_id)
 	) AS running WHERE position > 0 ORDER BY position`
 
-// bookPoints queues the entries from Order.SettlePoints. It locks their balances, so it comes after the
-// orders' locks and before release.
+// bookPoints queues the entries from Order.SettlePoints. Its statement takes their balances' locks, so it
+// comes after the orders' locks and before release.
 func bookPoints(tx *mutation.Tx, entries []*models.PointEntry) {
 	if len(entries) == 0 {
 		return

@@ -11,12 +11,9 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"oncecart/internal/adaptive"
-	"oncecart/internal/db"
 	"oncecart/internal/mutation"
 	"oncecart/models"
 )
-
-var selectSellables = db.NewSelect[models.Sellable]("FROM sellable_variants WHERE id = ANY($1)")
 
 // Every change of a variant, bar a sale, counts in its event_sequence.
 const expectUnchanged = `SELECT raise_conflict(array_agg(id)) FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) AS seen (id, stock, event_sequence)
@@ -25,43 +22,49 @@ const expectUnchanged = `SELECT raise_conflict(array_agg(id)) FROM unnest($1::bi
 // shelf is the variants that a batch sells from, under the ADAPTIVE policy.
 //
 // Quiet variants are read and decided unlocked, so a refusal takes no lock at all. The write then locks them and
-// checks that they are unchanged; if not, the runner runs the batch once more, locking first. One hot or pinned
-// variant makes the batch lock first from the start.
+// checks that they are unchanged; if not, the runner runs the batch once more, locking first. One variant that
+// is hot, pinned or on sale makes the batch lock first from the start.
 type shelf struct {
-	models.Shelf
+	*market
 	contention *adaptive.Tracker
 	// stockRead is each variant's stock before the batch sold any.
 	stockRead map[int64]int64
 	locked    bool
 }
 
-func (s *shelf) load(ctx context.Context, tx *mutation.Tx, ids []int64) error {
-	tx.Under(models.LockPolicyAdaptive)
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
-	if !tx.MustLockFirst(variantRows, ids) && !s.contention.AnyHot(ids, time.Now()) {
-		s.read(tx, ids)
-		if err := tx.Flush(ctx); err != nil || !s.heatPinned() {
+func (s *shelf) load(ctx context.Context, tx *mutation.Tx) error {
+	ids := s.variantIDs
+	s.locked = tx.MustLockFirst(variantRows, ids) || s.contention.AnyHot(ids, time.Now())
+	if !s.locked {
+		s.readShelf()
+		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
+		s.locked = s.heatPinned()
 	}
-	s.locked = true
-	tx.Lock(variantRows, ids...)
-	s.read(tx, ids)
-	return nil
+	if s.locked {
+		tx.Lock(variantRows, ids...)
+		tx.Lock(salesOfVariants, ids...)
+		s.readShelf()
+	}
+	err := s.finishReading(ctx)
+	s.stockRead = make(map[int64]int64, len(s.Shelf))
+	for id, variant := range s.Shelf {
+		s.stockRead[id] = variant.Stock
+	}
+	return err
 }
 
-func (s *shelf) read(tx *mutation.Tx, ids []int64) {
-	s.Shelf, s.stockRead = make(models.Shelf, len(ids)), make(map[int64]int64, len(ids))
-	selectSellables.Queue(tx.Tx, func(variant *models.Sellable) {
-		s.Shelf[variant.ID], s.stockRead[variant.ID] = variant, variant.Stock
-	}, ids)
+func (s *shelf) held(tx *mutation.Tx, items []models.Item) bool {
+	return slices.ContainsFunc(items, func(item models.Item) bool {
+		return tx.Held(variantRows, item.VariantID) || tx.Held(salesOfVariants, item.VariantID)
+	})
 }
 
 // heatPinned reports whether a variant is pinned pessimistic, and has the next batches lock it without looking first.
 func (s *shelf) heatPinned() (pinned bool) {
 	for id, variant := range s.Shelf {
-		if variant.StockPolicy == models.StockPolicyPessimistic {
+		if variant.StockPolicy == models.StockPolicyPessimistic || s.Sales[id] != nil {
 			s.contention.Heat(id, time.Now())
 			pinned = true
 		}
@@ -70,7 +73,7 @@ func (s *shelf) heatPinned() (pinned bool) {
 }
 
 // save queues the new stock levels. It must come before anything else that the sales write.
-func (s *shelf) save(tx *mutation.Tx, currency models.Currency) {
+func (s *shelf) save(tx *mutation.Tx) {
 	if !s.locked {
 		s.lockUnchanged(tx)
 	}
@@ -81,7 +84,7 @@ func (s *shelf) save(tx *mutation.Tx, currency models.Currency) {
 		}
 		if !variant.AvailableForSale() {
 			variant.EventSequence++
-			tx.Emit(variant.Event("stock.depleted", currency))
+			tx.Emit(variant.Event("stock.depleted", s.Rules.Currency))
 		}
 		sold = append(sold, &variant.Variant)
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/uptrace/bun"
 
-	"oncecart/internal/adaptive"
 	"oncecart/internal/auth"
 	"oncecart/internal/db"
 	"oncecart/internal/mutation"
@@ -32,20 +31,18 @@ type Shop struct {
 	// Jobs only inserts. The workers have a client of their own.
 	Jobs *river.Client[pgx.Tx]
 
-	PlaceOrder *mutation.Batcher[models.PlaceOrderInput]
-
 	// id tells this shop from others that share an outside service.
-	id         string
-	db         *db.DB
-	redis      *redisconn.Client
-	settings   Settings
-	orders     *db.Gatherer[int64, *models.Order]
-	contention adaptive.Tracker
+	id       string
+	db       *db.DB
+	redis    *redisconn.Client
+	settings Settings
+	orders   *db.Gatherer[int64, *models.Order]
 	// closers run, last first, when the shop closes.
 	closers []func()
 
 	accounts
 	catalogue
+	selling
 	payments
 	events
 }
@@ -82,10 +79,9 @@ func Open(ctx context.Context, database *db.DB, settings Settings) (*Shop, error
 	s.closers = append(s.closers, func() { _ = s.redis.Close() })
 	s.Limiter = ratelimit.New(s.redis, settings.RateLimit != "off")
 	s.Signer = auth.NewSigner(secret)
-	s.Runner = mutation.NewRunner(database, s.Currency, settings.Policies)
+	s.Runner = mutation.NewRunner(database, s.redis, s.Currency, settings.Policies)
 	s.orders = db.NewGatherer(s.fetchOrders)
-	s.PlaceOrder = mutation.NewBatcher(s.Runner, s.newCheckout)
-	for _, open := range []func() error{s.openAccounts, s.openCatalogue, s.openPayments, s.openEvents} {
+	for _, open := range []func() error{s.openAccounts, s.openCatalogue, s.openSelling, s.openPayments, s.openEvents} {
 		if err := open(); err != nil {
 			s.Close()
 			return nil, err

@@ -18,7 +18,12 @@ var (
 
 // release returns the stock, coupons and sale units of locked orders that have just been called off.
 func (s *Shop) release(ctx context.Context, tx *mutation.Tx, orders ...*models.Order) error {
-	return s.releaseStock(ctx, tx, orders...)
+	releaseCoupons(tx, orders)
+	if err := s.releaseStock(ctx, tx, orders...); err != nil {
+		return err
+	}
+	releaseSaleUnits(tx, orders)
+	return nil
 }
 
 // releaseStock returns what locked orders took. A unique index lets an order do so once.

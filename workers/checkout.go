@@ -1,3 +1,8 @@
 package workers
 
-func (c *crew) addCheckoutWork() {}
+import "time"
+
+func (c *crew) addCheckoutWork() {
+	c.loop(c.shop.SettleQueue)
+	c.sweep("carts", time.Hour, c.shop.SweepCarts)
+}

@@ -89,6 +89,12 @@ func NewUpdate[T any](names ...string) Write[T] {
 		list(table.PKs, of("stored")), list(table.PKs, of("given")))}
 }
 
+// OnConflict is the insert with that clause: "(id) DO NOTHING".
+func (w Write[T]) OnConflict(clause string) Write[T] {
+	w.sql += " ON CONFLICT " + clause
+	return w
+}
+
 // Queue writes the rows, as they are now, at the next flush.
 func (w Write[T]) Queue(tx *Tx, rows ...*T) {
 	if len(rows) == 0 {

@@ -51,6 +51,19 @@ func (db *DB) Begin(ctx context.Context) (*Tx, error) {
 	return tx, nil
 }
 
+// Read runs the reads that queue adds, and any that it flushes itself, on one connection.
+func (db *DB) Read(ctx context.Context, queue func(*Tx) error) error {
+	tx, err := db.Begin(ctx)
+	if err != nil {
+		return err
+	}
+	defer tx.Close(ctx)
+	if err := queue(tx); err != nil {
+		return err
+	}
+	return tx.Commit(ctx)
+}
+
 // Queue adds a statement to the pipeline. Its text must be one of a fixed set, since each is prepared for good.
 func (tx *Tx) Queue(sql string, args ...any) *pgx.QueuedQuery { return tx.queued.Queue(sql, args...) }
 

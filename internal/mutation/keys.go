@@ -56,7 +56,7 @@ func claim[In any](tx *Tx, batch []*Request[In]) *claims {
 	if batch[0].Key == "" { // from Transact
 		return nil
 	}
-	scope, size := batch[0].origin.Mutation, len(batch)
+	scope, size := batch[0].origin.scope(), len(batch)
 	hashes, callers, sessions, keys := make([]int64, size), make([]int64, size), make([]int64, size), make([]string, size)
 	for i, request := range batch {
 		callers[i], sessions[i], keys[i] = request.CustomerID, request.SessionID, request.Key
@@ -81,6 +81,13 @@ func admit[In any](c *claims, batch []*Request[In]) []*Request[In] {
 		key := scopedKey{request.CustomerID, request.Key}
 		_, signedIn := slices.BinarySearch(c.live, request.SessionID)
 		switch first := c.records[key]; {
+		case request.resumed && (first == nil || first.Status != models.OrderRequestStatusProcessing):
+			request.Err = ErrNotPending
+		case request.resumed && (!c.won[i] || taken[key]):
+			request.Err = errKeyInFlight
+		case request.resumed:
+			taken[key] = true
+			fresh = append(fresh, request)
 		case !signedIn && !request.IsStaff():
 			request.Err = models.ErrBadToken
 		case first != nil:
@@ -103,28 +110,39 @@ func (r *Request[In]) replay(first *models.IdempotencyRecord) {
 			"This clientMutationId was used with other input. Use a new one for a new action.").At("clientMutationId")
 		return
 	}
-	r.ID, r.Err, r.replayed = first.ObjectID, first.Errors.Err(), true
+	if first.Status == models.OrderRequestStatusProcessing && r.origin.Scope == "" {
+		r.Err = errKeyInFlight // only the mutation that queued it can answer "accepted"
+		return
+	}
+	r.ID, r.Err, r.replayed = first.ObjectID, first.Errors.Err(), first
 }
 
-// record stores the outcomes that are final.
+// record stores the outcomes that a retry must get too.
 func record[In any](tx *Tx, batch []*Request[In]) []*models.IdempotencyRecord {
 	records := make([]*models.IdempotencyRecord, 0, len(batch))
 	for _, request := range batch {
 		status := models.OrderRequestStatusSucceeded
 		refusal, refused := asRefusal(request.Err)
-		if refused && refusal.Final() {
+		switch {
+		case refused && (refusal.Final() || request.resumed):
 			status = models.OrderRequestStatusFailed
-		} else if request.Err != nil {
+		case request.Err != nil:
 			continue
+		case request.Pending:
+			status = models.OrderRequestStatusProcessing
 		}
 		if request.Key != "" {
 			records = append(records, &models.IdempotencyRecord{
-				CallerID: request.CustomerID, Key: request.Key, Scope: request.origin.Mutation, Fingerprint: request.Fingerprint,
+				CallerID: request.CustomerID, Key: request.Key, Scope: request.origin.scope(), Fingerprint: request.Fingerprint,
 				Status: status, ObjectID: request.ID, Errors: refusal, TraceID: request.origin.TraceID, CreatedAt: tx.Now,
 			})
 		}
 	}
-	insertRecords.Queue(tx.Tx, records...)
+	if batch[0].resumed {
+		completeRecords.Queue(tx.Tx, records...)
+	} else {
+		insertRecords.Queue(tx.Tx, records...)
+	}
 	return records
 }
 

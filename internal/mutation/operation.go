@@ -35,12 +35,24 @@ func (op *operation[In]) serve(ctx context.Context, origin Origin, input In, try
 		return result
 	}
 	request := &Request[In]{Call: models.Call{Caller: origin.Caller, Key: key, Fingerprint: fingerprint}, Input: input, origin: origin}
-	err := request.persist(ctx, try)
+	err := op.answer(ctx, request, try)
 	if refusal, refused := asRefusal(err); refused {
 		result.UserErrors, err = refusal, nil
 	}
-	result.ID, result.Object, result.Replayed, result.Err = request.ID, request.Object, request.replayed, err
+	result.ID, result.Object, result.Replayed, result.Err = request.ID, request.Object, request.replayed != nil, err
 	return result
+}
+
+func (op *operation[In]) answer(ctx context.Context, request *Request[In], try func(context.Context, *Request[In])) error {
+	if first := op.runner.replays.recall(ctx, request.Call, request.origin.scope()); first != nil {
+		request.replay(first)
+		return request.Err
+	}
+	err := request.persist(ctx, try)
+	if request.replayed != nil {
+		op.runner.replays.remember(ctx, request.replayed)
+	}
+	return err
 }
 
 // alone tries a request in a transaction of its own.
@@ -60,7 +72,7 @@ func (op *operation[In]) alone(ctx context.Context, request *Request[In]) {
 func (op *operation[In]) settle(batch []*Request[In], stance stance) {
 	now := time.Now()
 	batch = slices.DeleteFunc(slices.Clone(batch), func(request *Request[In]) bool {
-		request.Outcome, request.replayed = Outcome{}, false
+		request.Outcome, request.replayed = Outcome{}, nil
 		if now.After(request.deadline) {
 			request.Err = errNoTurn
 		}
@@ -82,7 +94,7 @@ func (op *operation[In]) settle(batch []*Request[In], stance stance) {
 		op.settle(batch[len(batch)/2:], stance)
 	default:
 		for _, request := range batch {
-			request.Outcome, request.replayed = Outcome{Err: err}, false
+			request.Outcome, request.replayed = Outcome{Err: err}, nil
 			request.inDoubt = request.inDoubt || errors.Is(err, db.ErrCommitUnknown)
 		}
 	}

@@ -22,6 +22,8 @@ var (
 	// ErrHeld is a write's answer for a request that needs a row which someone else holds.
 	// The request waits outside the batch and is tried again.
 	ErrHeld = errors.New("a row is held by another transaction")
+	// ErrNotPending is Resume's answer for a request whose record is finished, or has moved to another caller.
+	ErrNotPending = errors.New("the request has no PROCESSING record")
 
 	errKeyInFlight = errors.New("another transaction has the key")
 	errNoTurn      = errors.New("the request did not get its turn")
@@ -35,7 +37,9 @@ type Request[In any] struct {
 
 	origin   Origin
 	deadline time.Time
-	replayed bool
+	// replayed is the record that answered it.
+	replayed *models.IdempotencyRecord
+	resumed  bool
 	// inDoubt is set from a lost COMMIT until the key has been looked up again.
 	inDoubt bool
 	settled chan struct{}
@@ -45,6 +49,8 @@ type Request[In any] struct {
 type Outcome struct {
 	ID     int64
 	Object any
+	// Pending records the request as PROCESSING, until Resume settles it.
+	Pending bool
 	// Err is nil, a models.Refusal or ErrHeld.
 	Err error
 }

@@ -6,12 +6,14 @@
 package mutation
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
 	"time"
 
 	"oncecart/internal/db"
+	"oncecart/internal/redisconn"
 	"oncecart/models"
 )
 
@@ -28,16 +30,17 @@ type Runner struct {
 	currency models.Currency
 	policies map[string]models.LockPolicy
 	held     heldRows
+	replays  *replayCache
 	// slots keeps ordinary writes to half of the pool, so that batches and reads always find a connection.
-	slots chan struct{}
-	lanes sync.WaitGroup
+	slots     chan struct{}
+	lanes     sync.WaitGroup
 	listeners []func(Change)
 }
 
 // NewRunner takes each mutation's policy, by name, as the schema declares it.
-func NewRunner(database *db.DB, currency models.Currency, policies map[string]models.LockPolicy) *Runner {
+func NewRunner(database *db.DB, redis *redisconn.Client, currency models.Currency, policies map[string]models.LockPolicy) *Runner {
 	return &Runner{
-		db: database, currency: currency, policies: policies,
+		db: database, currency: currency, policies: policies, replays: newReplayCache(database, redis),
 		slots: make(chan struct{}, max(1, database.Pool.Config().MaxConns/2)),
 	}
 }
@@ -58,11 +61,15 @@ func (r *Runner) OnCommit(listener func(Change)) { r.listeners = append(r.listen
 // Origin is where a request came from.
 type Origin struct {
 	Mutation string
-	Caller   models.Caller
-	TraceID  string
+	// Scope is the mutation whose keys this one shares, if it only queues that one's work.
+	Scope   string
+	Caller  models.Caller
+	TraceID string
 	// Veto is the answer if the request turns out to be new, such as a quota's refusal. A retry still gets its replay.
 	Veto error
 }
+
+func (o Origin) scope() string { return cmp.Or(o.Scope, o.Mutation) }
 
 // Result is the answer to a request.
 type Result struct {

@@ -1,0 +1,127 @@
+package repo
+
+import (
+	"context"
+	"time"
+
+	"github.com/uptrace/bun"
+
+	"oncecart/internal/db"
+	"oncecart/internal/mutation"
+	"oncecart/models"
+)
+
+const (
+	cartLifetime = 30 * 24 * time.Hour
+	cartsPerStep = 1000
+)
+
+var (
+	selectCarts = db.NewSelect[models.CartRow]("FROM carts WHERE id = ANY($1)")
+	updateCarts = db.NewUpdate[models.CartRow]("items", "email", "shipping_address", "billing_address", "shipping_method_id", "coupon_code", "updated_at")
+)
+
+// Cart is nil if the caller can see no such cart.
+func (s *Shop) Cart(ctx context.Context, caller models.Caller, id int64) (*models.Cart, error) {
+	cart, err := s.pricedCarts.Get(ctx, id)
+	if cart == nil || !caller.CanSee(cart.OwnerID) {
+		return nil, err
+	}
+	return cart, nil
+}
+
+// LatestCarts are the open carts that these customers edited last, by customer.
+func (s *Shop) LatestCarts(ctx context.Context, customerIDs []int64) (map[int64]*models.Cart, error) {
+	var ids []int64
+	err := s.db.NewRaw(`SELECT latest.id FROM unnest(ARRAY[?]::bigint[]) AS customer, LATERAL (
+		SELECT id FROM carts WHERE owner_id = customer AND order_id IS NULL ORDER BY updated_at DESC LIMIT 1) AS latest`,
+		bun.List(customerIDs)).Scan(ctx, &ids)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	carts, err := s.fetchCarts(ctx, ids)
+	byOwner := make(map[int64]*models.Cart, len(carts))
+	for _, cart := range carts {
+		byOwner[cart.OwnerID] = cart
+	}
+	return byOwner, err
+}
+
+func (s *Shop) fetchCarts(ctx context.Context, ids []int64) (map[int64]*models.Cart, error) {
+	carts := make(map[int64]*models.Cart, len(ids))
+	return carts, s.db.Read(ctx, func(tx *db.Tx) error {
+		rows, err := readCarts(ctx, tx, ids...)
+		if err != nil || len(rows) == 0 {
+			return err
+		}
+		purchases := make([]models.Purchase, 0, len(rows))
+		for _, row := range rows {
+			purchases = append(purchases, row.Purchase())
+		}
+		m := s.newMarket(tx, purchases...)
+		if err := m.readAll(ctx); err != nil {
+			return err
+		}
+		for id, row := range rows {
+			carts[id] = m.PriceCart(row)
+		}
+		return nil
+	})
+}
+
+func readCarts(ctx context.Context, tx *db.Tx, ids ...int64) (map[int64]*models.CartRow, error) {
+	carts := make(map[int64]*models.CartRow, len(ids))
+	if len(ids) == 0 {
+		return carts, nil
+	}
+	selectCarts.Queue(tx, func(cart *models.CartRow) { carts[cart.ID] = cart }, ids)
+	return carts, tx.Flush(ctx)
+}
+
+func lockCarts(ctx context.Context, tx *mutation.Tx, ids ...int64) (map[int64]*models.CartRow, error) {
+	tx.Lock(cartRows, ids...)
+	return readCarts(ctx, tx.Tx, ids...)
+}
+
+// editCart locks one of the caller's open carts, and stores what edit makes of it.
+func editCart(ctx context.Context, tx *mutation.Tx, caller models.Caller, id models.ID, edit func(*models.CartRow) error) (int64, error) {
+	row := models.KindCart.Row(id)
+	carts, err := lockCarts(ctx, tx, row)
+	if err != nil {
+		return 0, err
+	}
+	cart := carts[row]
+	if err := cart.Open(caller); err != nil {
+		return row, err
+	}
+	if err := edit(cart); err != nil {
+		return row, err
+	}
+	cart.UpdatedAt = tx.Now
+	updateCarts.Queue(tx.Tx, cart)
+	return row, nil
+}
+
+// shelfOf fills the map with the lines' variants at the next flush.
+func shelfOf(tx *mutation.Tx, lines []models.LineInput) map[int64]*models.Sellable {
+	shelf, ids := make(map[int64]*models.Sellable, len(lines)), make([]int64, len(lines))
+	for i, line := range lines {
+		ids[i] = models.KindVariant.Row(line.VariantID)
+	}
+	selectSellables.Queue(tx.Tx, func(variant *models.Sellable) { shelf[variant.ID] = variant }, ids)
+	return shelf
+}
+
+// SweepCarts removes the carts that have been abandoned or ordered long ago.
+func (s *Shop) SweepCarts(ctx context.Context) error {
+	for removed := int64(cartsPerStep); removed == cartsPerStep; {
+		// The outer condition spares a cart that was edited meanwhile.
+		tag, err := s.db.Pool.Exec(ctx, `DELETE FROM carts WHERE updated_at < now() - $1::interval
+			AND id = ANY(ARRAY(SELECT id FROM carts WHERE updated_at < now() - $1::interval LIMIT $2))`, cartLifetime, cartsPerStep)
+		if err != nil {
+			return err
+		}
+		removed = tag.RowsAffected()
+	}
+	return nil
+}

@@ -1,4 +1,0 @@
-package repo
-
-// CheckoutSettings are the choices about orders.
-type CheckoutSettings struct{}
