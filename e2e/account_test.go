@@ -95,6 +95,19 @@ func TestCustomerListCostsTheSameStatementsAtAnyLength(t *testing.T) {
 	require.Equal(t, []string{"3", "2", "1", "0"}, list.texts("nodes.#.defaultBillingAddress.address.name"))
 }
 
+// runAccountSweep starts a sweep now, without waiting for its interval.
+func (s *shop) runAccountSweep(name string) {
+	s.exec(`INSERT INTO river_job (kind, args, queue, max_attempts) VALUES ('sweep', $1, 'sweeps', 1)`, obj{"name": name})
+}
+
+func TestEmailsMatchWhateverTheirCaseInAnyScript(t *testing.T) {
+	s := newShop(t)
+	id := s.anonymous.register("ÄPFEL.Покупатель@Example.com").viewerID()
+
+	require.Equal(t, id, s.anonymous.register("äpfel.покупатель@example.COM").viewerID())
+	require.Equal(t, []string{id}, s.staff.query(`{ customers(filter: {search: "äpfel.ПОК"}) { nodes { id } } }`).ok().texts("nodes.#.id"))
+}
+
 func TestSweepRemovesExpiredSessionsAndGuestsWithNothing(t *testing.T) {
 	s := newShop(t)
 	idle, active, buyer, rewarded, customer := s.guests(250), s.guest(), s.guest(), s.guest(), s.customer()
@@ -105,7 +118,7 @@ func TestSweepRemovesExpiredSessionsAndGuestsWithNothing(t *testing.T) {
 	kept := []int64{row(active.viewerID()), row(buyer.viewerID()), row(rewarded.viewerID()), row(customer.viewerID())}
 	s.exec("UPDATE sessions SET expires_at = now() WHERE customer_id <> $1", kept[0])
 
-	s.exec(`INSERT INTO river_job (kind, args, queue, max_attempts) VALUES ('sweep', '{"name": "accounts"}', 'sweeps', 1)`)
+	s.runAccountSweep("accounts")
 	eventually(t, "the idle guests are gone", func() bool { return s.count("customers WHERE id <> ALL($1)", kept) == 0 })
 
 	require.Equal(t, []int{4, 1, 1, 0}, []int{s.count("customers"), s.count("sessions"), s.count("account_mails"), s.count("carts")})

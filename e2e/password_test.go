@@ -168,3 +168,21 @@ func TestBadMailSettingsStopTheStart(t *testing.T) {
 		require.NotContains(t, server.output(), "secret")
 	}
 }
+
+func TestMailThatACrashLeftUnqueuedIsSent(t *testing.T) {
+	post := newPostOffice(t)
+	s := newShop(t, post.env...)
+	flaky, tap := s.startTapped()
+	tap.on(func(sql, _ string) verdict {
+		if strings.Contains(sql, "JobInsertFastMany") {
+			return cutBefore
+		}
+		return pass
+	})
+
+	s.anonymous.via(flaky).register("buyer@example.com")
+	require.Contains(t, flaky.output(), "left for the sweep")
+	s.runAccountSweep("account mails")
+
+	s.anonymous.mutate("verifyEmail", obj{"token": post.next("buyer@example.com").token()}, "").ok()
+}

@@ -54,6 +54,7 @@ CREATE TABLE account_mails (
   used_at timestamptz
 );
 CREATE INDEX account_mails_customer ON account_mails (customer_id);
+CREATE INDEX account_mails_untried ON account_mails (id) WHERE token_hash IS NULL AND customer_id IS NOT NULL;
 CREATE INDEX account_mails_expiry ON account_mails (expires_at);
 
 CREATE TABLE staff_keys (

@@ -15,8 +15,11 @@ import (
 	"oncecart/models"
 )
 
-// accountMailAttempts span about an hour and a quarter under River's backoff, which outlasts a reset token.
-const accountMailAttempts = 8
+const (
+	// accountMailAttempts span about an hour and a quarter under River's backoff, which outlasts a reset token.
+	accountMailAttempts = 8
+	forgottenPerSweep   = 1000
+)
 
 var errInvalidToken = models.Refuse(models.ErrorCodeInvalidToken, "The token is wrong, used or expired. Ask for a new mail.").At("token")
 
@@ -24,19 +27,7 @@ func mailUnavailable(feature string) error {
 	return models.Refuse(models.ErrorCodeMailUnavailable, "%s is unavailable, since the shop has no mail server.", feature)
 }
 
-// mailToken has a token sent to an email, if that has an account.
-func (s *Shop) mailToken(ctx context.Context, email string, purpose models.MailPurpose) error {
-	var id int64
-	err := s.Runner.Transact(ctx, func(ctx context.Context, tx *mutation.Tx) (err error) {
-		id, err = addAccountMail(ctx, tx, email, purpose)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return s.queueAccountMail(ctx, id)
-}
-
+// addAccountMail asks for a token to be sent to an email, if that has an account. Queue it after the commit.
 func addAccountMail(ctx context.Context, tx *mutation.Tx, email string, purpose models.MailPurpose) (int64, error) {
 	wanted := &models.AccountMail{Purpose: purpose, ExpiresAt: tx.Now.Add(purpose.Lifetime())}
 	owner := withEmail(tx.NewSelect().Table("customers").Column("id"), email)
@@ -44,9 +35,23 @@ func addAccountMail(ctx context.Context, tx *mutation.Tx, email string, purpose 
 	return wanted.ID, err
 }
 
-func (s *Shop) queueAccountMail(ctx context.Context, id int64) error {
-	_, err := s.Jobs.Insert(ctx, models.AccountMailJob{MailID: id},
+// queueAccountMail starts a mail's job, unless it has one. If that fails, the sweep finds the mail.
+func (s *Shop) queueAccountMail(ctx context.Context, id int64) {
+	_, err := s.Jobs.Insert(context.WithoutCancel(ctx), models.AccountMailJob{MailID: id},
 		&river.InsertOpts{MaxAttempts: accountMailAttempts, UniqueOpts: river.UniqueOpts{ByArgs: true}})
+	if err != nil {
+		slog.WarnContext(ctx, "an account mail is left for the sweep", "mail", id, "error", err)
+	}
+}
+
+// QueueForgottenMails picks up the mails whose server died between storing and queueing them.
+func (s *Shop) QueueForgottenMails(ctx context.Context) error {
+	var ids []int64
+	err := s.db.NewSelect().Table("account_mails").Column("id").
+		Where("token_hash IS NULL AND customer_id IS NOT NULL AND expires_at > now()").Order("id").Limit(forgottenPerSweep).Scan(ctx, &ids)
+	for _, id := range ids {
+		s.queueAccountMail(ctx, id)
+	}
 	return err
 }
 

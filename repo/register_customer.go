@@ -3,7 +3,6 @@ package repo
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"strings"
 
 	"oncecart/internal/auth"
@@ -26,16 +25,8 @@ func (s *Shop) RegisterCustomer(ctx context.Context, caller models.Caller, in mo
 	session, err := s.createAccount(ctx, caller, in)
 	if errors.Is(err, errEmailTaken) {
 		return s.Login(ctx, caller, models.LoginInput(in))
-	} else if err != nil {
-		return nil, err
 	}
-	if s.admitVerification(ctx, in.Email) == nil {
-		// The account stands without its mail, which the customer can ask for again.
-		if err := s.mailToken(context.WithoutCancel(ctx), in.Email, models.MailVerify); err != nil {
-			slog.WarnContext(ctx, "no verification mail was queued", "customer", session.Customer.ID, "error", err)
-		}
-	}
-	return session, nil
+	return session, err
 }
 
 func (s *Shop) createAccount(ctx context.Context, caller models.Caller, in models.RegisterCustomerInput) (session *models.SessionPayload, err error) {
@@ -49,6 +40,8 @@ func (s *Shop) createAccount(ctx context.Context, caller models.Caller, in model
 	if err != nil {
 		return nil, err
 	}
+	var mailID int64
+	mailed := s.admitVerification(ctx, in.Email) == nil
 	err = s.Runner.Transact(ctx, func(ctx context.Context, tx *mutation.Tx) error {
 		customer := &models.Customer{Email: new(strings.TrimSpace(in.Email)), PasswordHash: &hash}
 		_, err := tx.NewInsert().Model(customer).Exec(ctx)
@@ -57,8 +50,13 @@ func (s *Shop) createAccount(ctx context.Context, caller models.Caller, in model
 		} else if err != nil {
 			return err
 		}
-		session, err = s.signInWithin(ctx, tx, caller, customer)
+		if session, err = s.signInWithin(ctx, tx, caller, customer); err == nil && mailed {
+			mailID, err = addAccountMail(ctx, tx, in.Email, models.MailVerify)
+		}
 		return err
 	})
+	if err == nil && mailed {
+		s.queueAccountMail(ctx, mailID)
+	}
 	return session, err
 }

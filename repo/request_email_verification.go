@@ -7,8 +7,7 @@ import (
 	"oncecart/models"
 )
 
-// RequestEmailVerification sends the caller one mail for each key. A replay queues the job again, in case
-// the server died before it could; a mail that was sent is not sent twice.
+// RequestEmailVerification sends the caller one mail for each key.
 func (s *Shop) RequestEmailVerification(ctx context.Context, origin mutation.Origin, in models.RequestEmailVerificationInput) mutation.Result {
 	customer, err := s.confirmSession(ctx, origin.Caller)
 	if err != nil {
@@ -23,8 +22,8 @@ func (s *Shop) RequestEmailVerification(ctx context.Context, origin mutation.Ori
 		}
 		return addAccountMail(ctx, tx, *customer.Email, models.MailVerify)
 	})
-	if result.Err == nil && len(result.UserErrors) == 0 {
-		result.Err = s.queueAccountMail(ctx, result.ID)
+	if result.Err == nil && len(result.UserErrors) == 0 && !result.Replayed {
+		s.queueAccountMail(ctx, result.ID)
 	}
 	result.ID = customer.ID
 	return result

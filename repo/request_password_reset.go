@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 
+	"oncecart/internal/mutation"
 	"oncecart/models"
 )
 
@@ -21,6 +22,14 @@ func (s *Shop) RequestPasswordReset(ctx context.Context, caller models.Caller, i
 	if err := s.Limiter.Shared(ctx, resetsPerEmail, s.emailDigest(in.Email)); err != nil {
 		return err
 	}
+	var mailID int64
 	// A caller who hangs up must not use up the owner's quota and leave them no mail.
-	return s.mailToken(context.WithoutCancel(ctx), in.Email, models.MailReset)
+	err := s.Runner.Transact(context.WithoutCancel(ctx), func(ctx context.Context, tx *mutation.Tx) (err error) {
+		mailID, err = addAccountMail(ctx, tx, in.Email, models.MailReset)
+		return err
+	})
+	if err == nil {
+		s.queueAccountMail(ctx, mailID)
+	}
+	return err
 }

@@ -13,5 +13,6 @@ func (c *crew) addAccountWork() {
 	work(c, func(ctx context.Context, job *river.Job[models.AccountMailJob]) error {
 		return c.shop.SendAccountMail(ctx, job.Args.MailID)
 	})
+	c.sweep("account mails", time.Minute, c.shop.QueueForgottenMails)
 	c.sweep("accounts", 15*time.Minute, c.shop.SweepAccounts)
 }
