@@ -181,7 +181,7 @@ func TestMailThatACrashLeftUnqueuedIsSent(t *testing.T) {
 	})
 
 	s.anonymous.via(flaky).register("buyer@example.com")
-	require.Contains(t, flaky.output(), "left for the sweep")
+	eventually(t, "queueing has failed", func() bool { return strings.Contains(flaky.output(), "left for the sweep") })
 	s.runAccountSweep("account mails")
 
 	s.anonymous.mutate("verifyEmail", obj{"token": post.next("buyer@example.com").token()}, "").ok()
