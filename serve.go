@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -8,6 +9,7 @@ import (
 	"runtime"
 	"time"
 
+	"oncecart/internal/gqlhttp"
 	"oncecart/internal/localdb"
 	"oncecart/internal/playground"
 	"oncecart/repo"
@@ -25,9 +27,14 @@ const (
 )
 
 type serveCommand struct {
-	Addr string `env:"ONCECART_ADDR" default:"127.0.0.1:8080" help:"Where to listen."`
+	Addr       string        `env:"ONCECART_ADDR" default:"127.0.0.1:8080" help:"Where to listen."`
+	DrainDelay time.Duration `env:"ONCECART_DRAIN_DELAY" default:"0s" help:"How long to keep serving after a signal to stop, while /readyz fails. Behind a load balancer, give it time to notice."`
 	repo.Settings
+	API gqlhttp.Settings `embed:"" group:"HTTP"`
 }
+
+// Validate is called by the command line's parser.
+func (c *serveCommand) Validate() error { return c.API.Check() }
 
 func (c *serveCommand) Run(ctx context.Context, storage *storage) error {
 	ballast := make([]byte, ballastBytes)
@@ -39,6 +46,7 @@ func (c *serveCommand) Run(ctx context.Context, storage *storage) error {
 		return fmt.Errorf("ONCECART_ADDR: %w", err)
 	}
 	return storage.withShop(ctx, localdb.Start, c.Settings, func(shop *repo.Shop) error {
+		api := resolvers.NewHandler(shop, c.API)
 		if c.Demo {
 			if err := loadSampleCatalogue(ctx, shop); err != nil {
 				return err
@@ -52,7 +60,7 @@ func (c *serveCommand) Run(ctx context.Context, storage *storage) error {
 		if err := c.welcome(ctx, shop, listener.Addr()); err != nil {
 			return err
 		}
-		return serveUntilDone(ctx, listener, routes(shop))
+		return c.serveUntilDone(ctx, listener, routes(ctx, shop, api), api)
 	})
 }
 
@@ -72,9 +80,9 @@ func (c *serveCommand) welcome(ctx context.Context, shop *repo.Shop, addr net.Ad
 	return nil
 }
 
-func routes(shop *repo.Shop) http.Handler {
+func routes(stopping context.Context, shop *repo.Shop, api http.Handler) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("/graphql", resolvers.NewHandler(shop))
+	mux.Handle("/graphql", api)
 	workers.AddWebhookRoutes(mux, shop)
 	mux.HandleFunc("GET /playground", playground.Serve)
 	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
@@ -82,20 +90,30 @@ func routes(shop *repo.Shop) http.Handler {
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 		defer cancel()
-		if shop.Ping(ctx) != nil {
-			http.Error(w, "PostgreSQL does not answer", http.StatusServiceUnavailable)
+		if stopping.Err() != nil {
+			http.Error(w, "The server is stopping", http.StatusServiceUnavailable)
+		} else if err := shop.Ready(ctx); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		}
 	})
 	return mux
 }
 
-// serveUntilDone finishes the requests under way before it returns.
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {
+// serveUntilDone drains before it returns. For the delay it only says that it is stopping, so that load balancers
+// and clients move on before anything is refused. Then it stops listening, and finishes the requests under way.
+func (c *serveCommand) serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, api *gqlhttp.Handler) error {
 	server := &http.Server{
-		Handler: handler, MaxHeaderBytes: 64 << 10,
-		ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute,
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if ctx.Err() != nil {
+				// Closing an idle connection instead could cross with its next request.
+				w.Header().Set("Connection", "close")
+			}
+			handler.ServeHTTP(w, r)
+		}),
+		MaxHeaderBytes: 64 << 10, ReadTimeout: 30 * time.Second, WriteTimeout: time.Minute,
 		IdleTimeout: 11 * time.Minute, // longer than a load balancer's, so that it is the one to hang up
 	}
+	server.RegisterOnShutdown(api.EndStreams)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -103,7 +121,13 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		return err
 	case <-ctx.Done():
 	}
+
+	time.Sleep(c.DrainDelay)
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
-	return server.Shutdown(draining)
+	if err := cmp.Or(server.Shutdown(draining), api.Wait(draining)); err != nil {
+		_ = server.Close() // it can only fail to close the listener again
+		return fmt.Errorf("requests were still under way after %s: %w", drainTimeout, err)
+	}
+	return nil
 }

@@ -31,6 +31,7 @@ func TestOversizedQueriesAreRefused(t *testing.T) {
 		"first must be":      "{ products(first: 251) { nodes { id } } }",
 		"from 0 to 250":      "{ products(first: -1) { nodes { id } } }",
 		"NUL character":      `{ product(handle: "a\u0000") { id } }`,
+		"10000 values":       `subscription { stockChanged(variantId: "x") { product { variants(first: 250) { nodes { product { variants(first: 250) { nodes { id } } } } } } } }`,
 		"Cannot query field": "{ nonsense }",
 	} {
 		require.Contains(t, s.anonymous.query(query).body.Get("errors.0.message").String(), cause)

@@ -1001,6 +1001,14 @@ func (ec *executionContext) unmarshalNLineInput2ᚕoncecartᚋmodelsᚐLineInput
 	return res, nil
 }
 
+func (ec *executionContext) marshalNOrderRequest2ᚖoncecartᚋmodelsᚐOrderRequest(ctx context.Context, sel ast.SelectionSet, v *models.OrderRequest) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "OrderRequest!")
+		return graphql.Null
+	}
+	return ec._OrderRequest(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNOrderRequestStatus2oncecartᚋmodelsᚐOrderRequestStatus(ctx context.Context, v any) (models.OrderRequestStatus, error) {
 	var res models.OrderRequestStatus
 	err := res.UnmarshalGQL(v)

@@ -35,6 +35,7 @@ type ResolverRoot interface {
 	PointEntry() PointEntryResolver
 	Product() ProductResolver
 	Query() QueryResolver
+	Subscription() SubscriptionResolver
 	Variant() VariantResolver
 	WebhookDelivery() WebhookDeliveryResolver
 }
@@ -164,6 +165,23 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 				Data: buf.Bytes(),
 			}
 		}
+	case ast.Subscription:
+		next := ec._Subscription(ctx, opCtx.Operation.SelectionSet)
+
+		var buf bytes.Buffer
+		return func(ctx context.Context) *graphql.Response {
+			buf.Reset()
+			data := next(ctx)
+
+			if data == nil {
+				return nil
+			}
+			data.MarshalGQL(&buf)
+
+			return &graphql.Response{
+				Data: buf.Bytes(),
+			}
+		}
 
 	default:
 		return graphql.OneShot(graphql.ErrorResponse(ctx, "unsupported GraphQL operation"))
@@ -189,7 +207,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "account.graphqls" "address.graphqls" "address_book.graphqls" "cart.graphqls" "checkout.graphqls" "core.graphqls" "coupon.graphqls" "flash_sale.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "session.graphqls" "shipping.graphqls" "staff_key.graphqls" "tax.graphqls" "variant.graphqls" "webhook.graphqls"
+//go:embed "account.graphqls" "address.graphqls" "address_book.graphqls" "cart.graphqls" "checkout.graphqls" "core.graphqls" "coupon.graphqls" "flash_sale.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "session.graphqls" "shipping.graphqls" "staff_key.graphqls" "subscription.graphqls" "tax.graphqls" "variant.graphqls" "webhook.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -216,6 +234,7 @@ var sources = []*ast.Source{
 	{Name: "session.graphqls", Input: sourceData("session.graphqls"), BuiltIn: false},
 	{Name: "shipping.graphqls", Input: sourceData("shipping.graphqls"), BuiltIn: false},
 	{Name: "staff_key.graphqls", Input: sourceData("staff_key.graphqls"), BuiltIn: false},
+	{Name: "subscription.graphqls", Input: sourceData("subscription.graphqls"), BuiltIn: false},
 	{Name: "tax.graphqls", Input: sourceData("tax.graphqls"), BuiltIn: false},
 	{Name: "variant.graphqls", Input: sourceData("variant.graphqls"), BuiltIn: false},
 	{Name: "webhook.graphqls", Input: sourceData("webhook.graphqls"), BuiltIn: false},

@@ -4,7 +4,6 @@ package resolvers
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -20,12 +19,16 @@ type Resolver struct {
 	nodes nodeReaders
 }
 
-// NewHandler serves the shop's GraphQL API.
-func NewHandler(shop *repo.Shop) http.Handler {
+// NewHandler serves the shop's GraphQL API. Call it before any write runs.
+func NewHandler(shop *repo.Shop, settings gqlhttp.Settings) *gqlhttp.Handler {
 	r := &Resolver{shop: shop, nodes: nodeReaders{}}
 	r.addNodeReaders()
 	schema := graph.NewExecutableSchema(graph.Config{Resolvers: r, Directives: graph.DirectiveRoot{Access: r.access}})
-	return gqlhttp.NewHandler(schema, r.withRequest)
+	return gqlhttp.NewHandler(gqlhttp.App{
+		Schema: schema, Hub: shop.WatchChanges(settings.SubscriptionPoll), Connections: shop.Connections(),
+		Enter: r.withRequest, CountRequest: r.countRequest, CountMutations: r.countMutations,
+		HoldSocket: r.holdSocket, HoldSubscription: r.holdSubscription,
+	}, settings)
 }
 
 // access is the @access directive.

@@ -16,6 +16,8 @@ const (
 	// maxCost is the most values that an answer could hold. It admits 100 products, each with 250 variants
 	// of 18 fields.
 	maxCost = 500_000
+	// maxSubscriptionCost is lower because a subscription runs again at each change.
+	maxSubscriptionCost = 10_000
 	// maxVisits stops fragments that spread one another from taking long to measure.
 	maxVisits = 20_000
 
@@ -27,6 +29,7 @@ const (
 // costMeter walks an operation with its fragments spread, and stops at the first limit that it passes.
 type costMeter struct {
 	variables             map[string]any
+	budget                int
 	cost, aliases, visits int
 	arguments             []any
 	refusal               *gqlerror.Error
@@ -62,8 +65,8 @@ func (m *costMeter) measureField(field *ast.Field, times, depth int) {
 		m.refuse("The query is over the depth limit of %d.", maxDepth)
 	case m.aliases > maxAliases:
 		m.refuse("The query is over the limit of %d aliases.", maxAliases)
-	case m.cost > maxCost:
-		m.refuse("The query's cost is over the limit of %d values. Ask for smaller pages or fewer fields.", maxCost)
+	case m.cost > m.budget:
+		m.refuse("The query's cost is over the limit of %d values. Ask for smaller pages or fewer fields.", m.budget)
 	default:
 		for _, argument := range field.Arguments {
 			value, _ := argument.Value.Value(m.variables) // validation has passed it

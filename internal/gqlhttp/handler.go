@@ -1,66 +1,130 @@
-// Package gqlhttp serves a gqlgen schema over HTTP, within limits, and lets no internal error text out.
+// Package gqlhttp serves a gqlgen schema over HTTP, server-sent events and websockets, within limits, and lets
+// no internal error text out. gqlgen's own transports bound neither a body nor a write to a slow client, echo
+// malformed requests, and encode every answer twice.
 package gqlhttp
 
 import (
 	"context"
-	"encoding/hex"
-	"math/rand/v2"
-	"net"
 	"net/http"
-	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/99designs/gqlgen/graphql/handler"
+	"github.com/99designs/gqlgen/graphql/executor"
 	"github.com/99designs/gqlgen/graphql/handler/extension"
+	"github.com/rs/cors"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"oncecart/internal/live"
 )
 
-// Client is who sent an operation, as far as HTTP can tell.
-type Client struct {
-	Token string
-	// Address is the network that the request came from.
-	Address string
-	// TraceID is the W3C trace's, or one made up. It ties an answer to its log lines and its record.
-	TraceID string
+const preflightSeconds = 7200 // the most that Chromium keeps
+
+// App is what a Handler serves. A hook refuses with a models.Refusal or a models.AccessError.
+type App struct {
+	Schema graphql.ExecutableSchema
+	Hub    *live.Hub
+	// Connections is the size of the database pool, and so how many queries run at once.
+	Connections int
+
+	// Enter prepares the context in which the other hooks and an operation's resolvers run.
+	Enter func(context.Context, Client) context.Context
+	// CountRequest is called before a request is parsed.
+	CountRequest func(context.Context) error
+	// CountMutations is called before an operation's mutations run, and may replace their resolvers.
+	CountMutations func(context.Context, *graphql.OperationContext)
+	// HoldSocket is called before a websocket opens.
+	HoldSocket func(Client) (release func(), err error)
+	// HoldSubscription is called before a subscription starts. A public one is read without the client's token,
+	// and so only once for all who ask the same.
+	HoldSubscription func(ctx context.Context, field string) (public bool, release func(), err error)
 }
 
-type traceKey struct{}
+// Handler is the GraphQL endpoint.
+type Handler struct {
+	app      App
+	settings Settings
+	executor *executor.Executor
+	origins  *cors.Cors // nil if none is allowed
 
-// NewHandler serves the schema. enter prepares the context in which an operation's resolvers run.
-func NewHandler(schema graphql.ExecutableSchema, enter func(context.Context, Client) context.Context) http.Handler {
-	server := handler.New(schema)
-	server.AddTransport(transport{})
-	server.SetErrorPresenter(presentError)
-	server.SetRecoverFunc(recoverPanic)
-	server.Use(extension.Introspection{})
-	queries := newQueryCache()
-	server.SetQueryCache(queries)
-	server.Use(limits{queries: queries})
+	writes, reads, subscriptions, sockets lane
 
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		client := Client{Token: bearerToken(r.Header.Get("Authorization")), TraceID: traceID(r.Header.Get("Traceparent"))}
-		client.Address, _, _ = net.SplitHostPort(r.RemoteAddr)
-		server.ServeHTTP(w, r.WithContext(enter(context.WithValue(r.Context(), traceKey{}, client.TraceID), client)))
-	})
+	closing     chan struct{}
+	openSockets sync.WaitGroup
 }
 
-// bearerToken passes any other kind of header on whole, to be refused as a bad token and not taken for none.
-func bearerToken(header string) string {
-	if scheme, token, _ := strings.Cut(header, " "); strings.EqualFold(scheme, "Bearer") {
-		return strings.TrimSpace(token)
+// NewHandler serves the app.
+func NewHandler(app App, settings Settings) *Handler {
+	return &Handler{
+		app: app, settings: settings, executor: newExecutor(app.Schema), origins: allowOrigins(settings.CORSOrigins),
+		writes:        lane{places: int64(settings.MaxWrites)},
+		reads:         lane{places: int64(settings.MaxReads), turns: make(chan struct{}, app.Connections)},
+		subscriptions: lane{places: int64(settings.MaxSubscriptions)},
+		sockets:       lane{places: int64(settings.MaxSubscriptions)},
+		closing:       make(chan struct{}),
 	}
-	return header
 }
 
-var traceparent = regexp.MustCompile(`^[0-9a-f]{2}-([0-9a-f]{32})-`)
+func newExecutor(schema graphql.ExecutableSchema) *executor.Executor {
+	queries := newQueryCache(func(query string, _ *ast.QueryDocument) string { return query })
+	persisted := newQueryCache(func(_, query string) string { return query })
+	e := executor.New(schema)
+	e.SetErrorPresenter(presentError)
+	e.SetRecoverFunc(recoverPanic)
+	e.SetQueryCache(queries)
+	e.Use(extension.Introspection{})
+	e.Use(extension.AutomaticPersistedQuery{Cache: persisted})
+	e.Use(limits{queries: queries})
+	return e
+}
 
-func traceID(header string) string {
-	if parts := traceparent.FindStringSubmatch(header); parts != nil {
-		return parts[1]
+func allowOrigins(origins []Origin) *cors.Cors {
+	if len(origins) == 0 {
+		return nil // to the library, none means all
 	}
-	var id [16]byte
-	for i := range id {
-		id[i] = byte(rand.Uint32())
+	options := cors.Options{
+		AllowedMethods: []string{http.MethodGet, http.MethodPost}, AllowedHeaders: []string{"*"},
+		ExposedHeaders: []string{"Retry-After"}, MaxAge: preflightSeconds,
 	}
-	return hex.EncodeToString(id[:])
+	for _, origin := range origins {
+		options.AllowedOrigins = append(options.AllowedOrigins, string(origin))
+	}
+	return cors.New(options)
+}
+
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if h.origins == nil {
+		h.route(w, r)
+	} else {
+		h.origins.ServeHTTP(w, r, h.route)
+	}
+}
+
+func (h *Handler) route(w http.ResponseWriter, r *http.Request) {
+	switch client, problem := h.settings.clientOf(r); {
+	case problem != nil:
+		respond(w, r, refused(http.StatusBadRequest, problem))
+	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
+		h.serveSocket(w, r, client)
+	default:
+		h.serveRequest(w, r, client)
+	}
+}
+
+// EndStreams breaks off subscriptions in the way that makes their clients connect again. Call it once.
+func (h *Handler) EndStreams() { close(h.closing) }
+
+// Wait returns when the websockets have closed, which http.Server.Shutdown does not wait for.
+func (h *Handler) Wait(ctx context.Context) error {
+	closed := make(chan struct{})
+	go func() {
+		h.openSockets.Wait()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }

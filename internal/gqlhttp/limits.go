@@ -24,20 +24,27 @@ const (
 	maxCachedQueryBytes = 16 << 10
 )
 
-// queryCache keeps validated documents, bar the long ones that would make it large.
-type queryCache struct{ *lru.LRU[*ast.QueryDocument] }
+// queryCache keeps something for each recent query, bar the long ones that would make it large.
+type queryCache[V any] struct {
+	*lru.LRU[V]
+	query func(key string, value V) string
+}
 
-func newQueryCache() queryCache { return queryCache{lru.New[*ast.QueryDocument](cachedQueries)} }
+func newQueryCache[V any](query func(key string, value V) string) queryCache[V] {
+	return queryCache[V]{lru.New[V](cachedQueries), query}
+}
 
-func (c queryCache) Add(ctx context.Context, query string, document *ast.QueryDocument) {
-	if len(query) <= maxCachedQueryBytes {
-		c.LRU.Add(ctx, query, document)
+func (c queryCache[V]) Add(ctx context.Context, key string, value V) {
+	if len(c.query(key, value)) <= maxCachedQueryBytes {
+		c.LRU.Add(ctx, key, value)
 	}
 }
 
 // limits refuses a document that is too large before it is validated, and an operation that is too
 // costly before it runs.
-type limits struct{ queries queryCache }
+type limits struct {
+	queries queryCache[*ast.QueryDocument]
+}
 
 func (limits) ExtensionName() string                   { return "Limits" }
 func (limits) Validate(graphql.ExecutableSchema) error { return nil }
@@ -70,7 +77,10 @@ func (l limits) MutateOperationParameters(ctx context.Context, params *graphql.R
 }
 
 func (limits) MutateOperationContext(_ context.Context, operation *graphql.OperationContext) *gqlerror.Error {
-	meter := costMeter{variables: operation.Variables}
+	meter := costMeter{variables: operation.Variables, budget: maxCost}
+	if operation.Operation.Operation == ast.Subscription {
+		meter.budget = maxSubscriptionCost
+	}
 	meter.measure(operation.Operation.SelectionSet, 1, 1)
 	// A mutation refuses these by field, in its payload.
 	if meter.refusal == nil && operation.Operation.Operation != ast.Mutation && hasNUL(meter.arguments) {

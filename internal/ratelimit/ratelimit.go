@@ -31,6 +31,7 @@ type Limiter struct {
 	redis   *redisconn.Client
 	shared  *redis_rate.Limiter
 	buckets *lru.Cache[bucket, *rate.Limiter]
+	seats   occupancy
 }
 
 type bucket struct{ of, who string }
@@ -38,7 +39,7 @@ type bucket struct{ of, who string }
 // New makes a limiter. One that is not on allows everything.
 func New(redis *redisconn.Client, on bool) *Limiter {
 	buckets, _ := lru.New[bucket, *rate.Limiter](maxBuckets) // fails only on a size below 1
-	return &Limiter{on: on, redis: redis, shared: redis_rate.NewLimiter(redis), buckets: buckets}
+	return &Limiter{on: on, redis: redis, shared: redis_rate.NewLimiter(redis), buckets: buckets, seats: occupancy{taken: map[bucket]int{}}}
 }
 
 // On is false when the operator has lifted every quota.

@@ -1,0 +1,131 @@
+package e2e
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// probe is the status and the text at a path.
+func (s *server) probe(path string) (int, string) {
+	s.t.Helper()
+	response, err := httpClient.Get(s.url + path)
+	require.NoError(s.t, err)
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	require.NoError(s.t, err)
+	return response.StatusCode, string(text)
+}
+
+func (s *server) awaitReadiness(status int, reason string) {
+	s.t.Helper()
+	eventually(s.t, "/readyz says "+http.StatusText(status)+" "+reason, func() bool {
+		got, text := s.probe("/readyz")
+		return got == status && strings.Contains(text, reason)
+	})
+}
+
+func TestRollingRestartFailsNoRequest(t *testing.T) {
+	s := newShop(t)
+	buyers, variant := s.guests(16), s.variant("5", 1_000_000)
+	const delay = "ONCECART_DRAIN_DELAY=2s"
+	// Like a load balancer, the buyers go to a server until its readiness fails. None of them retries.
+	var serving atomic.Pointer[server]
+	var placed atomic.Int64
+	var done atomic.Bool
+	var buying sync.WaitGroup
+	stopBuying := func() { done.Store(true); buying.Wait() }
+	defer stopBuying()
+	serving.Store(s.start(delay))
+	for _, buyer := range buyers {
+		buying.Go(func() {
+			for !done.Load() {
+				answer := buyer.via(serving.Load()).mutate("placeOrder", orderOf(line(variant, 1)), "")
+				if !assert.Equal(t, "OK", answer.code(), answer.body.Raw) {
+					return
+				}
+				placed.Add(1)
+			}
+		})
+	}
+
+	for _, next := range []*server{s.start(delay), s.server} {
+		old, before := serving.Load(), placed.Load()
+		eventually(t, "the server is busy", func() bool { return placed.Load() > before+50 || t.Failed() })
+		require.NoError(t, old.process.Process.Signal(syscall.SIGTERM))
+		old.awaitReadiness(http.StatusServiceUnavailable, "stopping")
+		serving.Store(next)
+		<-old.exited
+		require.Zero(t, old.process.ProcessState.ExitCode())
+	}
+
+	stopBuying()
+	require.EqualValues(t, placed.Load(), s.count("orders"))
+}
+
+func TestStoppingFinishesTheWritesUnderWay(t *testing.T) {
+	s := newStoppedShop(t)
+	server, tap := s.startTapped()
+	s.use(server)
+	buyer, variant := s.guest(), s.variant("5", 10)
+	socket := buyer.socket(nil)
+
+	awaitBatch, releaseBatch := tap.stall(t, "order_ids")
+	placed := inBackground(func() answer { return buyer.mutate("placeOrder", orderOf(line(variant, 1)), "") })
+	awaitBatch()
+	awaitSocket, releaseSocket := tap.stall(t, `INSERT INTO "customers"`)
+	bySocket := socket.subscribe(newGuest, nil)
+	awaitSocket()
+	require.NoError(t, server.process.Process.Signal(syscall.SIGTERM))
+	eventually(t, "the server stops listening", func() bool {
+		conn, err := net.Dial("tcp", strings.TrimPrefix(server.url, "http://"))
+		return err != nil || conn.Close() != nil
+	})
+
+	releaseBatch()
+	(<-placed).ok()
+	releaseSocket()
+	require.NotEmpty(t, bySocket.next().ok().text("token"))
+	bySocket.ends("complete")
+	bySocket.ends("broken")
+	<-server.exited
+	require.Zero(t, server.process.ProcessState.ExitCode())
+}
+
+func TestReadinessFollowsThePrimary(t *testing.T) {
+	s := newShop(t)
+	address, err := url.Parse(s.databaseURL)
+	require.NoError(t, err)
+	name := strings.TrimPrefix(address.Path, "/")
+	alter := func(change string) {
+		_, err := postgres.Exec(t.Context(), "ALTER DATABASE "+name+" "+change)
+		require.NoError(t, err)
+	}
+	disconnect := func() {
+		_, err := postgres.Exec(t.Context(), "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = $1", name)
+		require.NoError(t, err)
+	}
+	s.server.awaitReadiness(http.StatusOK, "")
+
+	alter("ALLOW_CONNECTIONS false")
+	disconnect()
+	s.server.awaitReadiness(http.StatusServiceUnavailable, "does not answer")
+	alive, _ := s.server.probe("/healthz")
+	require.Equal(t, http.StatusOK, alive)
+
+	alter("SET default_transaction_read_only = on")
+	alter("ALLOW_CONNECTIONS true")
+	s.server.awaitReadiness(http.StatusServiceUnavailable, "read-only")
+
+	alter("RESET default_transaction_read_only")
+	s.server.awaitReadiness(http.StatusOK, "")
+}
