@@ -47,3 +47,20 @@ models:
     fields:
       amount: {resolver: true}
       currencyCode: {resolver: true}
+  ImageInput:
+    model: oncecart/models.Image
+  SelectedOptionInput:
+    model: oncecart/models.SelectedOption
+  Variant:
+    fields:
+      selectedOptions: {fieldName: Options}
+      stock: {fieldName: StockLevel}
+  UpdateVariantInput:
+    fields:
+      compareAtPrice: {omittable: true}
+      sku: {omittable: true}
+      barcode: {omittable: true}
+      imageUrl: {omittable: true}
+  UpdateCollectionInput:
+    fields:
+      image: {omittable: true}

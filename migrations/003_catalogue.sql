@@ -1,14 +1,40 @@
 -- +goose Up
+-- title_key, min_price and terms are worked out from the rest, and from the variants, by whatever writes either.
 CREATE TABLE products (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-  handle text NOT NULL CONSTRAINT products_handle UNIQUE,
+  min_price bigint NOT NULL,
+  event_sequence bigint NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT now(),
+  updated_at timestamptz NOT NULL DEFAULT now(),
+  version int NOT NULL,
+  status text NOT NULL CHECK (status IN ('DRAFT', 'ACTIVE', 'ARCHIVED')),
+  title_key text COLLATE "C" NOT NULL,
+  terms tsvector NOT NULL,
+  handle text COLLATE "C" NOT NULL CONSTRAINT products_handle UNIQUE,
   title text NOT NULL,
   description text NOT NULL,
-  status text NOT NULL CHECK (status IN ('DRAFT', 'ACTIVE', 'ARCHIVED')),
-  version int NOT NULL,
-  event_sequence bigint NOT NULL,
-  created_at timestamptz NOT NULL DEFAULT now()
+  description_html text NOT NULL,
+  seo_title text NOT NULL,
+  seo_description text NOT NULL,
+  vendor text NOT NULL,
+  product_type text NOT NULL,
+  tags jsonb,
+  images jsonb
 );
+CREATE INDEX products_newest ON products (status, id);
+CREATE INDEX products_title ON products (status, title_key, id);
+CREATE INDEX products_price ON products (status, min_price, id);
+-- Every search reads the whole pending list, so it is kept short.
+CREATE INDEX products_terms ON products USING gin (terms) WITH (gin_pending_list_limit = 512);
+
+-- Two words are within a typo of each other only if they share one of these: the word, less at most one letter.
+CREATE FUNCTION typo_keys(word text) RETURNS text[] LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE COST 1000
+  RETURN ARRAY(SELECT overlay(word PLACING '' FROM i FOR 1) FROM generate_series(1, length(word) + 1) AS i);
+
+-- The words that products have had. A unique index would make an edit wait for an import, and a repeat does no harm.
+CREATE TABLE search_words (word text COLLATE "C" NOT NULL);
+CREATE INDEX search_words_word ON search_words (word);
+CREATE INDEX search_words_typos ON search_words USING gin (typo_keys(word)) WITH (gin_pending_list_limit = 128);
 
 -- Every sale updates stock. No index covers it and pages keep room, so those updates stay HOT.
 CREATE TABLE variants (
@@ -26,8 +52,15 @@ CREATE TABLE variants (
   stock_policy text NOT NULL CHECK (stock_policy IN ('ADAPTIVE', 'OPTIMISTIC', 'PESSIMISTIC')),
   version int NOT NULL,
   event_sequence bigint NOT NULL,
+  position int NOT NULL,
+  archived boolean NOT NULL,
+  compare_at_price bigint CHECK (compare_at_price >= 0),
+  barcode text,
+  image_url text,
+  options jsonb,
   CONSTRAINT variants_not_oversold CHECK (stock >= 0 OR backorder)
 ) WITH (fillfactor = 70);
+CREATE INDEX variants_product ON variants (product_id);
 
 -- Fails an optimistic write from inside its pipeline, before the COMMIT that follows can run.
 -- +goose StatementBegin
@@ -37,9 +70,32 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
-CREATE INDEX variants_product ON variants (product_id, id);
-
 -- What can be bought now. Checkout and carts read variants only through this.
 CREATE VIEW sellable_variants AS
   SELECT variants.*, products.title AS product_title FROM variants JOIN products ON products.id = product_id
-  WHERE products.status = 'ACTIVE';
+  WHERE products.status = 'ACTIVE' AND NOT variants.archived;
+
+CREATE TABLE collections (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  event_sequence bigint NOT NULL,
+  updated_at timestamptz NOT NULL,
+  version int NOT NULL,
+  status text NOT NULL CHECK (status IN ('DRAFT', 'ACTIVE', 'ARCHIVED')),
+  title_key text COLLATE "C" NOT NULL,
+  handle text COLLATE "C" NOT NULL CONSTRAINT collections_handle UNIQUE,
+  title text NOT NULL,
+  description text NOT NULL,
+  description_html text NOT NULL,
+  seo_title text NOT NULL,
+  seo_description text NOT NULL,
+  image jsonb
+);
+CREATE INDEX collections_title ON collections (title_key, id);
+
+CREATE TABLE collection_products (
+  product_id bigint NOT NULL REFERENCES products,
+  collection_id bigint NOT NULL REFERENCES collections,
+  position bigint NOT NULL,
+  PRIMARY KEY (product_id, collection_id)
+);
+CREATE INDEX collection_products_order ON collection_products (collection_id, position, product_id);

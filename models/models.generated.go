@@ -39,6 +39,16 @@ type AddCartLinesInput struct {
 	Lines []LineInput `json:"lines"`
 }
 
+// What addCollectionProducts needs.
+type AddCollectionProductsInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The collection to change.
+	CollectionID ID `json:"collectionId"`
+	// From 1 to 1000 products.
+	ProductIds []ID `json:"productIds"`
+}
+
 // What adjustPoints needs.
 type AdjustPointsInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.
@@ -93,6 +103,30 @@ type CreateCartInput struct {
 	Lines []LineInput `json:"lines,omitempty"`
 }
 
+// What createCollection needs.
+type CreateCollectionInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The name in the collection's URL. It is stored in lower case, and no two collections share one.
+	Handle string `json:"handle"`
+	// The collection's name.
+	Title string `json:"title"`
+	// Plain text. Give either this or descriptionHtml, and the other is made from it.
+	Description *string `json:"description,omitempty"`
+	// HTML. Scripts, styles, frames and forms are removed.
+	DescriptionHTML *string `json:"descriptionHtml,omitempty"`
+	// The title for search engines.
+	SeoTitle *string `json:"seoTitle,omitempty"`
+	// The description for search engines.
+	SeoDescription *string `json:"seoDescription,omitempty"`
+	// Its picture.
+	Image *Image `json:"image,omitempty"`
+	// Defaults to ACTIVE.
+	Status *ProductStatus `json:"status,omitempty"`
+	// Its first products, in order. At most 1000.
+	ProductIds []ID `json:"productIds,omitempty"`
+}
+
 // What createCoupon needs. Give percentOff or amountOff, or freeShipping, which can go with either.
 type CreateCouponInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.
@@ -141,15 +175,29 @@ type CreateFlashSaleInput struct {
 type CreateProductInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.
 	ClientMutationID string `json:"clientMutationId"`
-	// The name in the product's URL. No two products share one.
+	// The name in the product's URL. It is stored in lower case, and no two products share one.
 	Handle string `json:"handle"`
 	// The product's name.
 	Title string `json:"title"`
-	// Plain text.
+	// Plain text. Give either this or descriptionHtml, and the other is made from it.
 	Description *string `json:"description,omitempty"`
+	// HTML. Scripts, styles, frames and forms are removed.
+	DescriptionHTML *string `json:"descriptionHtml,omitempty"`
+	// Who makes it.
+	Vendor *string `json:"vendor,omitempty"`
+	// What kind of thing it is, such as Drinkware.
+	ProductType *string `json:"productType,omitempty"`
+	// All of its tags, at most 250. A tag has no comma.
+	Tags []string `json:"tags,omitempty"`
+	// All of its images, at most 250, in order.
+	Images []Image `json:"images,omitempty"`
+	// The title for search engines.
+	SeoTitle *string `json:"seoTitle,omitempty"`
+	// The description for search engines.
+	SeoDescription *string `json:"seoDescription,omitempty"`
 	// Defaults to ACTIVE.
 	Status *ProductStatus `json:"status,omitempty"`
-	// At least one.
+	// From 1 to 2048.
 	Variants []VariantInput `json:"variants"`
 }
 
@@ -167,6 +215,16 @@ type CreateStaffKeyInput struct {
 	ClientMutationID string `json:"clientMutationId"`
 	// What the key is for, such as Warehouse.
 	Name string `json:"name"`
+}
+
+// What createVariant needs.
+type CreateVariantInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The product to add it to.
+	ProductID ID `json:"productId"`
+	// The new variant, which goes last.
+	Variant *VariantInput `json:"variant"`
 }
 
 // What createWebhook needs.
@@ -307,6 +365,34 @@ type PlaceOrderInput struct {
 	ExpectedTotal *Decimal `json:"expectedTotal,omitempty"`
 }
 
+// Conditions on products. Text matches in any letter case.
+type ProductFilter struct {
+	// The handle of a collection that holds the product.
+	Collection *string `json:"collection,omitempty"`
+	// The product has all of these tags. At most 20.
+	Tags []string `json:"tags,omitempty"`
+	// The product's vendor.
+	Vendor *string `json:"vendor,omitempty"`
+	// The product's type.
+	ProductType *string `json:"productType,omitempty"`
+	// The product's lowest price is at least this.
+	MinPrice *Decimal `json:"minPrice,omitempty"`
+	// The product's lowest price is at most this.
+	MaxPrice *Decimal `json:"maxPrice,omitempty"`
+	// True for products with a variant in stock, false for those that are sold out.
+	Available *bool `json:"available,omitempty"`
+	// For staff, who otherwise see every status.
+	Status *ProductStatus `json:"status,omitempty"`
+}
+
+// A choice among a product's variants.
+type ProductOption struct {
+	// Such as Size.
+	Name string `json:"name"`
+	// Such as S, M and L, in the order of the variants.
+	Values []string `json:"values"`
+}
+
 // What an order would cost. The amounts are null when it would be refused.
 type Quote struct {
 	// The goods, before discount.
@@ -371,6 +457,16 @@ type RemoveAddressInput struct {
 	AddressID ID `json:"addressId"`
 }
 
+// What removeCollectionProducts needs.
+type RemoveCollectionProductsInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The collection to change.
+	CollectionID ID `json:"collectionId"`
+	// From 1 to 1000 products.
+	ProductIds []ID `json:"productIds"`
+}
+
 // What requestEmailVerification needs.
 type RequestEmailVerificationInput struct {
 	// The idempotency key.
@@ -399,6 +495,14 @@ type RevokeStaffKeyInput struct {
 	StaffKeyID ID `json:"staffKeyId"`
 }
 
+// What a page tells search engines.
+type Seo struct {
+	// Null where the ordinary title will do.
+	Title *string `json:"title,omitempty"`
+	// Null where the ordinary description will do.
+	Description *string `json:"description,omitempty"`
+}
+
 // A new session. Mutations that hand out a credential keep no idempotency record.
 type SessionPayload struct {
 	// Send it as "Authorization: Bearer TOKEN". Null when refused.
@@ -417,6 +521,18 @@ type SetCartCouponInput struct {
 	CartID ID `json:"cartId"`
 	// Matched whatever its case and outer spaces. Null takes the coupon away.
 	Code *string `json:"code,omitempty"`
+}
+
+// What setStock needs.
+type SetStockInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// A variant whose stock is tracked.
+	VariantID ID `json:"variantId"`
+	// The value of Variant.stock that the caller saw, so that a sale since then is not undone.
+	ExpectedStock int32 `json:"expectedStock"`
+	// The new stock.
+	Stock int32 `json:"stock"`
 }
 
 // What setTaxRate needs.
@@ -491,7 +607,33 @@ type UpdateCartLinesInput struct {
 	Lines []LineInput `json:"lines"`
 }
 
-// What updateProduct needs.
+// What updateCollection needs. An empty text clears its field.
+type UpdateCollectionInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The collection to edit.
+	CollectionID ID `json:"collectionId"`
+	// The version that the editor saw.
+	ExpectedVersion int32 `json:"expectedVersion"`
+	// A new handle.
+	Handle *string `json:"handle,omitempty"`
+	// A new name.
+	Title *string `json:"title,omitempty"`
+	// Plain text. Give either this or descriptionHtml, and the other is made from it.
+	Description *string `json:"description,omitempty"`
+	// HTML. Scripts, styles, frames and forms are removed.
+	DescriptionHTML *string `json:"descriptionHtml,omitempty"`
+	// The title for search engines.
+	SeoTitle *string `json:"seoTitle,omitempty"`
+	// The description for search engines.
+	SeoDescription *string `json:"seoDescription,omitempty"`
+	// A new picture. Null removes it.
+	Image graphql.Omittable[*Image] `json:"image,omitempty"`
+	// A new status.
+	Status *ProductStatus `json:"status,omitempty"`
+}
+
+// What updateProduct needs. An empty text or list clears its field.
 type UpdateProductInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.
 	ClientMutationID string `json:"clientMutationId"`
@@ -503,10 +645,26 @@ type UpdateProductInput struct {
 	Handle *string `json:"handle,omitempty"`
 	// A new name.
 	Title *string `json:"title,omitempty"`
-	// A new description.
+	// Plain text. Give either this or descriptionHtml, and the other is made from it.
 	Description *string `json:"description,omitempty"`
+	// HTML. Scripts, styles, frames and forms are removed.
+	DescriptionHTML *string `json:"descriptionHtml,omitempty"`
+	// Who makes it.
+	Vendor *string `json:"vendor,omitempty"`
+	// What kind of thing it is, such as Drinkware.
+	ProductType *string `json:"productType,omitempty"`
+	// All of its tags, at most 250. A tag has no comma.
+	Tags []string `json:"tags,omitempty"`
+	// All of its images, at most 250, in order.
+	Images []Image `json:"images,omitempty"`
+	// The title for search engines.
+	SeoTitle *string `json:"seoTitle,omitempty"`
+	// The description for search engines.
+	SeoDescription *string `json:"seoDescription,omitempty"`
 	// A new status.
 	Status *ProductStatus `json:"status,omitempty"`
+	// New options for several variants at once, which is how an option is added, renamed or removed.
+	VariantOptions []VariantOptionsInput `json:"variantOptions,omitempty"`
 }
 
 // What updateProfile needs. An empty text clears its field.
@@ -557,6 +715,30 @@ type UpdateVariantInput struct {
 	Price *Decimal `json:"price,omitempty"`
 	// A new stock policy.
 	StockPolicy *StockPolicy `json:"stockPolicy,omitempty"`
+	// New values for all of its options.
+	Options []SelectedOption `json:"options,omitempty"`
+	// A new former price. Null removes it.
+	CompareAtPrice graphql.Omittable[*Decimal] `json:"compareAtPrice,omitempty"`
+	// A new SKU. Null removes it.
+	Sku graphql.Omittable[*string] `json:"sku,omitempty"`
+	// A new barcode. Null removes it.
+	Barcode graphql.Omittable[*string] `json:"barcode,omitempty"`
+	// A new picture. Null removes it.
+	ImageURL graphql.Omittable[*string] `json:"imageUrl,omitempty"`
+	// A new weight.
+	WeightGrams *int32 `json:"weightGrams,omitempty"`
+	// Whether an order for it needs an address.
+	RequiresShipping *bool `json:"requiresShipping,omitempty"`
+	// Whether tax is charged on it.
+	Taxable *bool `json:"taxable,omitempty"`
+	// Whether sales count against its stock. The stock itself is kept.
+	Tracked *bool `json:"tracked,omitempty"`
+	// Whether it can still be ordered when its stock has run out.
+	Backorder *bool `json:"backorder,omitempty"`
+	// True withdraws it, and false brings it back. A product keeps at least one variant.
+	Archived *bool `json:"archived,omitempty"`
+	// A new place among the product's variants. Of two with the same, the older comes first.
+	Position *int32 `json:"position,omitempty"`
 }
 
 // What updateWebhook needs.
@@ -579,12 +761,22 @@ type UpdateWebhookInput struct {
 
 // A new variant.
 type VariantInput struct {
-	// What tells it from the product's other variants.
+	// At most 3. A product's variants all name the same options, and no two have the same values.
+	Options []SelectedOption `json:"options,omitempty"`
+	// Short for one option named Title. Several variants with neither are named after their SKUs, or numbered.
 	Title *string `json:"title,omitempty"`
 	// The shop's own code for it.
 	Sku *string `json:"sku,omitempty"`
 	// The price of one unit.
 	Price Decimal `json:"price"`
+	// The former price.
+	CompareAtPrice *Decimal `json:"compareAtPrice,omitempty"`
+	// A GTIN, ISBN or the like.
+	Barcode *string `json:"barcode,omitempty"`
+	// An http or https URL.
+	ImageURL *string `json:"imageUrl,omitempty"`
+	// Whether it can still be ordered when its stock has run out. Defaults to false.
+	Backorder *bool `json:"backorder,omitempty"`
 	// Null leaves stock untracked.
 	Stock *int32 `json:"stock,omitempty"`
 	// Defaults to ADAPTIVE.
@@ -595,6 +787,14 @@ type VariantInput struct {
 	RequiresShipping *bool `json:"requiresShipping,omitempty"`
 	// Defaults to true.
 	Taxable *bool `json:"taxable,omitempty"`
+}
+
+// All the options of one variant.
+type VariantOptionsInput struct {
+	// A variant of the product.
+	VariantID ID `json:"variantId"`
+	// At most 3.
+	Options []SelectedOption `json:"options"`
 }
 
 // What verifyEmail needs.
@@ -1010,7 +1210,63 @@ func (e PointReason) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
-// Whether a product is on sale.
+// An order of products.
+type ProductSort string
+
+const (
+	// The last added comes first.
+	ProductSortNewest ProductSort = "NEWEST"
+	// By title, whatever its case and accents.
+	ProductSortTitle ProductSort = "TITLE"
+	// By lowest price, cheapest first.
+	ProductSortPriceAsc ProductSort = "PRICE_ASC"
+	// By lowest price, dearest first.
+	ProductSortPriceDesc ProductSort = "PRICE_DESC"
+	// Products with every word in their title, then the others, each newest first. Without a search, the default order.
+	ProductSortRelevance ProductSort = "RELEVANCE"
+	// The collection's own order. Outside a collection, the default order.
+	ProductSortManual ProductSort = "MANUAL"
+)
+
+var AllProductSort = []ProductSort{
+	ProductSortNewest,
+	ProductSortTitle,
+	ProductSortPriceAsc,
+	ProductSortPriceDesc,
+	ProductSortRelevance,
+	ProductSortManual,
+}
+
+func (e ProductSort) IsValid() bool {
+	switch e {
+	case ProductSortNewest, ProductSortTitle, ProductSortPriceAsc, ProductSortPriceDesc, ProductSortRelevance, ProductSortManual:
+		return true
+	}
+	return false
+}
+
+func (e ProductSort) String() string {
+	return string(e)
+}
+
+func (e *ProductSort) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = ProductSort(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid ProductSort", str)
+	}
+	return nil
+}
+
+func (e ProductSort) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// Whether a product or a collection is on show.
 type ProductStatus string
 
 const (

@@ -42,10 +42,14 @@ func ParsePage(list string, first *int32, after *string) (Page, error) {
 	id, key, _ := strings.Cut(rest, " ")
 	row, _ := strconv.ParseInt(id, 10, 64)
 	if err != nil || !sameList || row <= 0 || !utf8.ValidString(key) || strings.ContainsRune(key, 0) {
-		return page, Refuse(ErrorCodeInvalidInput, "after is not a cursor of this list in this order.").At("after")
+		return page, badCursor()
 	}
 	page.After = Cursor{Key: key, ID: row}
 	return page, nil
+}
+
+func badCursor() Refusal {
+	return Refuse(ErrorCodeInvalidInput, "after is not a cursor of this list in this order.").At("after")
 }
 
 // Limit is how many rows to read: one more than the page holds, to learn whether another follows.
@@ -67,7 +71,12 @@ type Edge[T any] struct {
 
 // NewConnection makes a page of up to page.Limit() rows.
 func NewConnection[T any](page Page, rows []*T, cursor func(*T) Cursor) *Connection[T] {
-	return &Connection[T]{Nodes: rows[:min(len(rows), page.Size)], page: page, more: len(rows) > page.Size, cursor: cursor}
+	return ConnectionOf(page, rows[:min(len(rows), page.Size)], len(rows) > page.Size, cursor)
+}
+
+// ConnectionOf makes a page of exactly these items.
+func ConnectionOf[T any](page Page, nodes []*T, more bool, cursor func(*T) Cursor) *Connection[T] {
+	return &Connection[T]{Nodes: nodes, page: page, more: more, cursor: cursor}
 }
 
 // Edges pairs each item with its cursor.

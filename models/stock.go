@@ -7,6 +7,8 @@ type StockReason string
 const (
 	StockInitial  StockReason = "INITIAL"
 	StockAdjusted StockReason = "ADJUSTED"
+	StockSet      StockReason = "SET"
+	StockImported StockReason = "IMPORTED"
 	StockReleased StockReason = "RELEASED" // by an order that was called off
 )
 
@@ -27,3 +29,6 @@ func (in AdjustStockInput) Check(c Checker) {
 		c.Fail("delta", "must not be 0")
 	}
 }
+
+// Check implements Input.
+func (in SetStockInput) Check(c Checker) { c.Range("stock", &in.Stock, 0, MaxStock) }

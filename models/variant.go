@@ -1,6 +1,10 @@
 package models
 
-import "math"
+import (
+	"math"
+
+	"github.com/uptrace/bun"
+)
 
 // MaxStock is the most units that staff can put in stock: all that GraphQL's Int can show.
 const MaxStock = math.MaxInt32
@@ -28,6 +32,37 @@ type Variant struct {
 	StockPolicy   StockPolicy
 	Version       int32
 	EventSequence int64
+	// VariantDetails is nil where checkout reads a variant, and set wherever the API shows one.
+	*VariantDetails `bun:"-"`
+}
+
+// VariantDetails is what a sale has no need to read.
+type VariantDetails struct {
+	Options        []SelectedOption `bun:"type:jsonb"`
+	CompareAtPrice *Money
+	Barcode        *string
+	ImageURL       *string
+	Position       int32
+	Archived       bool
+	Product        *Product `bun:"-"`
+}
+
+// Withdrawn reports whether the variant is hidden from shoppers and cannot be bought.
+func (d *VariantDetails) Withdrawn() bool {
+	return d.Archived || d.Product.Status != ProductStatusActive
+}
+
+// VariantRow is all that is stored of a variant.
+type VariantRow struct {
+	bun.BaseModel `bun:"variants,alias:variant"`
+	Variant
+	VariantDetails
+}
+
+// NewVariant is a variant with the defaults, and no price or stock.
+func NewVariant() *VariantRow {
+	return &VariantRow{Variant: Variant{Title: DefaultVariantTitle, RequiresShipping: true, Taxable: true, StockPolicy: StockPolicyAdaptive,
+		Version: 1, EventSequence: 1}}
 }
 
 // The API's containers of variants.
@@ -49,7 +84,12 @@ func (v *Variant) CanSell(quantity int64) bool {
 }
 
 // AvailableForSale reports whether one unit can be ordered.
-func (v *Variant) AvailableForSale() bool { return v.CanSell(1) }
+func (v *Variant) AvailableForSale() bool {
+	return v.CanSell(1) && (v.VariantDetails == nil || !v.Withdrawn())
+}
+
+// StockLevel is the stock as far as GraphQL's Int can show it.
+func (v *Variant) StockLevel() *int32 { return new(int32(min(max(v.Stock, -MaxStock), MaxStock))) }
 
 // QuantityAvailable is nil when stock is not tracked.
 func (v *Variant) QuantityAvailable() *int32 {
@@ -67,31 +107,85 @@ func (v *Variant) Event(name string, currency Currency) Event {
 	}}
 }
 
+// maxPosition leaves room to add variants after any other.
+const maxPosition = 1_000_000
+
 // Check implements Input.
 func (in VariantInput) Check(c Checker) {
-	c.Name("title", in.Title)
+	c.label("title", in.Title)
+	checkOptions(c, in.Options)
+	if in.Title != nil && len(in.Options) > 0 {
+		c.Fail("title", "must not be given together with options, after which the variant is named")
+	}
 	c.Text("sku", in.Sku, MaxName)
+	c.Text("barcode", in.Barcode, MaxName)
+	c.imageURL("imageUrl", in.ImageURL)
 	c.Money("price", &in.Price)
+	c.Money("compareAtPrice", in.CompareAtPrice)
 	c.Range("stock", in.Stock, 0, MaxStock)
 	c.Range("weightGrams", in.WeightGrams, 0, math.MaxInt32)
 }
 
-// Variant is the new variant of a product.
-func (in VariantInput) Variant(productID int64, currency Currency) *Variant {
-	return &Variant{
-		ProductID:        productID,
-		Title:            Or(in.Title, DefaultVariantTitle),
-		SKU:              in.Sku,
-		Price:            currency.Money(in.Price),
-		WeightGrams:      Or(in.WeightGrams, 0),
-		RequiresShipping: Or(in.RequiresShipping, true),
-		Taxable:          Or(in.Taxable, true),
-		Tracked:          in.Stock != nil,
-		Stock:            int64(Or(in.Stock, 0)),
-		StockPolicy:      Or(in.StockPolicy, StockPolicyAdaptive),
-		Version:          1,
+// Variant is the new variant, not yet of any product.
+func (in VariantInput) Variant(currency Currency) *VariantRow {
+	v := NewVariant()
+	v.SetOptions(in.Options)
+	if in.Title != nil && *in.Title != DefaultVariantTitle {
+		v.SetOptions([]SelectedOption{{Name: titleOption, Value: *in.Title}})
 	}
+	v.SKU, v.Barcode, v.ImageURL = OptionalText(in.Sku), OptionalText(in.Barcode), OptionalText(in.ImageURL)
+	v.Price, v.CompareAtPrice = currency.Money(in.Price), optionalPrice(in.CompareAtPrice, currency)
+	v.WeightGrams, v.RequiresShipping, v.Taxable = Or(in.WeightGrams, 0), Or(in.RequiresShipping, true), Or(in.Taxable, true)
+	v.Tracked, v.Stock, v.Backorder = in.Stock != nil, int64(Or(in.Stock, 0)), Or(in.Backorder, false)
+	v.StockPolicy = Or(in.StockPolicy, v.StockPolicy)
+	return v
+}
+
+func optionalPrice(amount *Decimal, currency Currency) *Money {
+	if amount == nil {
+		return nil
+	}
+	return new(currency.Money(*amount))
 }
 
 // Check implements Input.
-func (in UpdateVariantInput) Check(c Checker) { c.Money("price", in.Price) }
+func (in CreateVariantInput) Check(c Checker) { in.Variant.Check(c.In("variant")) }
+
+// Check implements Input.
+func (in UpdateVariantInput) Check(c Checker) {
+	checkOptions(c, in.Options)
+	c.Text("sku", in.Sku.Value(), MaxName)
+	c.Text("barcode", in.Barcode.Value(), MaxName)
+	c.imageURL("imageUrl", in.ImageURL.Value())
+	c.Money("price", in.Price)
+	c.Money("compareAtPrice", in.CompareAtPrice.Value())
+	c.Range("weightGrams", in.WeightGrams, 0, math.MaxInt32)
+	c.Range("position", in.Position, 0, maxPosition)
+}
+
+// Apply sets the fields that were given.
+func (in UpdateVariantInput) Apply(v *VariantRow, currency Currency) error {
+	if in.Options != nil {
+		v.SetOptions(in.Options)
+	}
+	if in.Sku.IsSet() {
+		v.SKU = OptionalText(in.Sku.Value())
+	}
+	if in.Barcode.IsSet() {
+		v.Barcode = OptionalText(in.Barcode.Value())
+	}
+	if in.ImageURL.IsSet() {
+		v.ImageURL = OptionalText(in.ImageURL.Value())
+	}
+	if in.CompareAtPrice.IsSet() {
+		v.CompareAtPrice = optionalPrice(in.CompareAtPrice.Value(), currency)
+	}
+	v.Price, v.WeightGrams = Or(optionalPrice(in.Price, currency), v.Price), Or(in.WeightGrams, v.WeightGrams)
+	v.RequiresShipping, v.Taxable = Or(in.RequiresShipping, v.RequiresShipping), Or(in.Taxable, v.Taxable)
+	v.Tracked, v.Backorder, v.StockPolicy = Or(in.Tracked, v.Tracked), Or(in.Backorder, v.Backorder), Or(in.StockPolicy, v.StockPolicy)
+	v.Archived, v.Position = Or(in.Archived, v.Archived), Or(in.Position, v.Position)
+	if v.Stock < 0 && !v.Backorder {
+		return Refuse(ErrorCodeInvalidState, "%d back-ordered units are owed. Add that much stock first.", -v.Stock).At("backorder").For(v.ID)
+	}
+	return nil
+}

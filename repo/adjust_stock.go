@@ -35,7 +35,7 @@ func whyNotAdjusted(ctx context.Context, tx *mutation.Tx, id int64, delta int32)
 	case variant == nil:
 		return models.NotFound("variant").At("variantId")
 	case !variant.Tracked:
-		return models.Refuse(models.ErrorCodeInvalidState, "The variant's stock is not tracked.").At("variantId").For(id)
+		return notTracked(id)
 	case delta > 0:
 		return models.Refuse(models.ErrorCodeInvalidInput, "delta would take the stock past %d.", models.MaxStock).At("delta").For(id)
 	default:

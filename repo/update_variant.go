@@ -9,14 +9,23 @@ import (
 
 // UpdateVariant edits a variant, if it is still as the editor saw it.
 func (s *Shop) UpdateVariant(ctx context.Context, tx *mutation.Tx, _ models.Call, in models.UpdateVariantInput) (int64, error) {
-	variant := &models.Variant{ID: models.KindVariant.Row(in.VariantID)}
-	edit := tx.NewUpdate().Model(variant).Set("stock_policy = coalesce(?, stock_policy)", in.StockPolicy)
-	if in.Price != nil {
-		edit.Set("price = ?", s.Currency.Money(*in.Price))
+	id := models.KindVariant.Row(in.VariantID)
+	productIDs := readPairs[int64, int64](tx.Tx, selectVariantProducts, []int64{id})
+	if err := tx.Flush(ctx); err != nil {
+		return 0, err
 	}
-	if err := editVersioned(ctx, tx, edit, in.ExpectedVersion, "variant", anyRow); err != nil {
-		return variant.ID, err
+	product, err := reviseProduct(ctx, tx, productIDs[id])
+	if err != nil {
+		return 0, err
+	} else if product == nil {
+		return 0, models.NotFound("variant").At("variantId")
 	}
-	tx.Emit(variant.Event("variant.updated", s.Currency))
-	return variant.ID, nil
+	variant := product.Variant(id)
+	if err := claimVersion(tx, &variant.Version, in.ExpectedVersion, "variant"); err != nil {
+		return id, err
+	}
+	if err := in.Apply(variant, s.Currency); err != nil {
+		return id, err
+	}
+	return id, s.saveRevision(ctx, tx, product, "options")
 }

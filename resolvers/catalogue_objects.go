@@ -2,22 +2,27 @@ package resolvers
 
 import (
 	"context"
+	"sync"
 
 	"oncecart/internal/mutation"
 	"oncecart/models"
 )
 
 type catalogueLoaders struct {
-	productIDs, variantIDs sightings
+	productIDs, variantIDs, collectionIDs sightings
+	// collectionHandles has the handle of each sighted collection, by its id.
+	collectionHandles sync.Map
 
-	products     loader[*models.Product]
-	variants     loader[*models.Variant]
-	variantPages loaderFamily[models.Page, *models.VariantConnection]
+	products           loader[*models.Product]
+	variants           loader[*models.Variant]
+	productCollections loaderFamily[models.Page, *models.CollectionConnection]
+	collectionProducts loaderFamily[models.Listing, *models.ProductConnection]
 }
 
 func (r *Resolver) addCatalogueNodes() {
 	r.nodes[models.KindProduct] = byRow(loadProduct)
 	r.nodes[models.KindVariant] = byRow(loadVariant)
+	r.nodes[models.KindCollection] = byRow(loadCollection)
 }
 
 func (l *loaders) sawProducts(products ...*models.Product) {
@@ -29,6 +34,13 @@ func (l *loaders) sawProducts(products ...*models.Product) {
 func (l *loaders) sawVariants(variants ...*models.Variant) {
 	for _, variant := range variants {
 		l.productIDs.add(variant.ProductID)
+	}
+}
+
+func (l *loaders) sawCollections(collections ...*models.Collection) {
+	for _, collection := range collections {
+		l.collectionHandles.Store(collection.ID, collection.Handle)
+		l.collectionIDs.add(collection.ID)
 	}
 }
 
@@ -49,10 +61,40 @@ func loadVariant(ctx context.Context, id int64) (*models.Variant, error) {
 	})
 }
 
-func loadVariantPage(ctx context.Context, productID int64, page models.Page) (*models.VariantConnection, error) {
+func loadCollection(ctx context.Context, id int64) (*models.Collection, error) {
+	return requestOf(ctx).shop.Collection(ctx, newcomer(ctx), id)
+}
+
+func loadProductCollections(ctx context.Context, productID int64, page models.Page) (*models.CollectionConnection, error) {
 	q := requestOf(ctx)
-	return q.variantPages.of(page).load(productID, &q.productIDs, func(ids []int64) (map[int64]*models.VariantConnection, error) {
-		return q.shop.VariantsOfProducts(ctx, ids, page)
+	return q.productCollections.of(page).load(productID, &q.productIDs, func(ids []int64) (map[int64]*models.CollectionConnection, error) {
+		pages, err := q.shop.CollectionsOfProducts(ctx, newcomer(ctx), ids, page)
+		for _, page := range pages {
+			q.sawCollections(page.Nodes...)
+		}
+		return pages, err
+	})
+}
+
+// loadCollectionProducts makes the same listing of every sighted collection.
+func loadCollectionProducts(ctx context.Context, collection *models.Collection, listing models.Listing) (*models.ProductConnection, error) {
+	q := requestOf(ctx)
+	q.collectionHandles.Store(collection.ID, collection.Handle)
+	listing.Collection = ""
+	return q.collectionProducts.of(listing).load(collection.ID, &q.collectionIDs, func(ids []int64) (map[int64]*models.ProductConnection, error) {
+		listings := make([]models.Listing, len(ids))
+		for i, id := range ids {
+			handle, _ := q.collectionHandles.Load(id)
+			listings[i] = listing
+			listings[i].Collection = handle.(string)
+		}
+		pages, err := q.shop.Listings(ctx, newcomer(ctx), listings)
+		byCollection := make(map[int64]*models.ProductConnection, len(pages))
+		for i, page := range pages {
+			q.sawProducts(page.Nodes...)
+			byCollection[ids[i]] = page
+		}
+		return byCollection, err
 	})
 }
 
@@ -64,4 +106,9 @@ func productPayload(ctx context.Context, result mutation.Result) (*models.Produc
 func variantPayload(ctx context.Context, result mutation.Result) (*models.VariantPayload, error) {
 	variant, err := subject(ctx, result, loadVariant)
 	return &models.VariantPayload{Payload: result.Payload, Variant: variant}, err
+}
+
+func collectionPayload(ctx context.Context, result mutation.Result) (*models.CollectionPayload, error) {
+	collection, err := subject(ctx, result, loadCollection)
+	return &models.CollectionPayload{Payload: result.Payload, Collection: collection}, err
 }

@@ -14,12 +14,12 @@ func (r *mutationResolver) UpdateProduct(ctx context.Context, input models.Updat
 	return productPayload(ctx, run(ctx, input, r.shop.UpdateProduct))
 }
 
-func (r *productResolver) Variants(ctx context.Context, obj *models.Product, first *int32, after *string) (*models.Connection[models.Variant], error) {
+func (r *productResolver) Variants(ctx context.Context, obj *models.Product, first *int32, after *string, includeArchived *bool) (*models.Connection[models.Variant], error) {
 	page, err := models.ParsePage("variants", first, after)
 	if err != nil {
 		return nil, err
 	}
-	return loadVariantPage(ctx, obj.ID, page)
+	return obj.VariantPage(page, models.Or(includeArchived, false) && newcomer(ctx).IsStaff()), nil
 }
 
 func (r *queryResolver) Product(ctx context.Context, handle string) (*models.Product, error) {
@@ -30,18 +30,21 @@ func (r *queryResolver) Product(ctx context.Context, handle string) (*models.Pro
 	return r.shop.ProductByHandle(ctx, caller, handle)
 }
 
-func (r *queryResolver) Products(ctx context.Context, first *int32, after *string) (*models.Connection[models.Product], error) {
+func (r *queryResolver) Products(ctx context.Context, first *int32, after *string, search *string, sort *models.ProductSort, filter *models.ProductFilter) (*models.Connection[models.Product], error) {
 	caller, err := requestOf(ctx).bearer(ctx)
 	if err != nil {
 		return nil, err
 	}
-	page, err := models.ParsePage("products", first, after)
+	listing, err := models.ListingArguments{First: first, After: after, Search: search, Sort: sort, Filter: filter}.Listing("", r.shop.Currency)
 	if err != nil {
 		return nil, err
 	}
-	products, err := r.shop.Products(ctx, caller, page)
+	products, err := r.shop.Products(ctx, caller, listing)
+	if err != nil {
+		return nil, err
+	}
 	requestOf(ctx).sawProducts(products.Nodes...)
-	return products, err
+	return products, nil
 }
 
 func (r *Resolver) Product() graph.ProductResolver { return &productResolver{r} }

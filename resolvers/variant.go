@@ -6,6 +6,10 @@ import (
 	"oncecart/models"
 )
 
+func (r *mutationResolver) CreateVariant(ctx context.Context, input models.CreateVariantInput) (*models.VariantPayload, error) {
+	return variantPayload(ctx, run(ctx, input, r.shop.CreateVariant))
+}
+
 func (r *mutationResolver) UpdateVariant(ctx context.Context, input models.UpdateVariantInput) (*models.VariantPayload, error) {
 	return variantPayload(ctx, run(ctx, input, r.shop.UpdateVariant))
 }
@@ -14,8 +18,8 @@ func (r *mutationResolver) AdjustStock(ctx context.Context, input models.AdjustS
 	return variantPayload(ctx, run(ctx, input, r.shop.AdjustStock))
 }
 
-func (r *variantResolver) Product(ctx context.Context, obj *models.Variant) (*models.Product, error) {
-	return loadProduct(ctx, obj.ProductID)
+func (r *mutationResolver) SetStock(ctx context.Context, input models.SetStockInput) (*models.VariantPayload, error) {
+	return variantPayload(ctx, run(ctx, input, r.shop.SetStock))
 }
 
 func (r *Resolver) Variant() graph.VariantResolver { return &variantResolver{r} }

@@ -1,4 +1,4 @@
-// Command generate runs gqlgen with the two conventions that its configuration cannot state.
+// Command generate runs gqlgen with the conventions that its configuration cannot state.
 package main
 
 import (
@@ -16,6 +16,9 @@ func main() {
 		log.Fatal(err)
 	}
 	if err := api.Generate(cfg, api.AddPlugin(conventions{})); err != nil {
+		log.Fatal(err)
+	}
+	if err := streamline(cfg); err != nil {
 		log.Fatal(err)
 	}
 }

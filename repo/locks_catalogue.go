@@ -1,0 +1,15 @@
+package repo
+
+// Products and collections are locked before variants. No sale locks either.
+var (
+	productRows    = rowLock(variantRows.Rank-1, "products")
+	collectionRows = rowLock(variantRows.Rank-1, "collections")
+)
+
+// An import's locks. It waits its turn behind another import, however long that takes.
+const (
+	lockImports          = `SELECT pg_advisory_xact_lock(hashtext('oncecart import'), 0)`
+	lockImportedProducts = `SELECT count(*) FROM (SELECT FROM products WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE) AS locked`
+	lockStagedVariants   = `SELECT count(*) FROM (
+		SELECT FROM variants WHERE id = ANY(ARRAY(SELECT id FROM staged_variants)) ORDER BY id FOR NO KEY UPDATE) AS locked`
+)
