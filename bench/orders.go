@@ -12,11 +12,19 @@ var orderWorkloads = []workload{
 	{name: "spread", yardstick: "textbook spread", target: 2, maxP99OverP50: 3, maxMemoryMB: 150, prepare: ordersOver(productCount)},
 }
 
-var placeOrder = newRequest(
-	`mutation PlaceOrder($input: PlaceOrderInput!) { placeOrder(input: $input) {
-		replayed userErrors { code message } order { id number status total { amount currencyCode } } } }`,
-	`{"input":{"clientMutationId":"%s","lines":[{"variantId":"%s","quantity":1}],"shippingAddress":`+
-		`{"name":"A B","line1":"1 Some Street","city":"Town","postalCode":"12345","countryCode":"US"}}}`,
+const (
+	orderAnswer  = `replayed userErrors { code message } order { id number status total { amount currencyCode } }`
+	orderDetails = `"lines":[{"variantId":"%s","quantity":1}],` +
+		`"shippingAddress":{"name":"A B","line1":"1 Some Street","city":"Town","postalCode":"12345","countryCode":"US"}`
+)
+
+// orderRequest takes a key and a variant's id. more is further fields of the input, each after a comma.
+func orderRequest(more string, want ...string) *request {
+	return newRequest(`mutation PlaceOrder($input: PlaceOrderInput!) { placeOrder(input: $input) { `+orderAnswer+` } }`,
+		`{"input":{"clientMutationId":"%s",`+orderDetails+more+`}}`, want...)
+}
+
+var placeOrder = orderRequest("",
 	`{"data":{"placeOrder":{"replayed":false,"userErrors":[],"order":{"id":"`,
 	`"status":"AWAITING_PAYMENT","total":{"amount":"`+price+`","currencyCode":"USD"}`,
 )
