@@ -36,6 +36,7 @@ func Start(ctx context.Context, shop *repo.Shop) (stop func(), err error) {
 		Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 10}, sweepQueue: {MaxWorkers: 4}},
 	}}
 	work(c, c.runSweep)
+	c.loop(shop.EndOverdueTransactions)
 	c.addAccountWork()
 	c.addCheckoutWork()
 	c.addPaymentWork()

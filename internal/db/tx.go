@@ -21,6 +21,7 @@ var ErrCommitUnknown = errors.New("the connection was lost during COMMIT")
 // it holds up the requests behind. The planner settings keep a plan that was cached while a table was
 // small from scanning it once it is large.
 const requestSettings = `SELECT now() FROM (SELECT
+	set_config('application_name', '` + requestName + `', true),
 	set_config('lock_timeout', '100ms', true),
 	set_config('statement_timeout', '5s', true),
 	set_config('idle_in_transaction_session_timeout', '5s', true),
@@ -32,6 +33,7 @@ const requestSettings = `SELECT now() FROM (SELECT
 
 // Tx is a request's transaction. Bun queries on it run at once. Queued statements are prepared, and
 // go to the server together at the next Flush or at Commit, so flush before a Bun query that needs them.
+// Any server ends one that is older than MaxRequestAge.
 type Tx struct {
 	bun.Conn
 	// Now is when the transaction began by the database's clock. The first Flush sets it.
