@@ -1,3 +1,36 @@
 package main
 
-var paymentWorkloads []workload
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/google/uuid"
+)
+
+var paymentWorkloads = []workload{
+	{name: "paid-hot", yardstick: "vendure hot", target: 150, prepare: paidOrdersOver(1)},
+	{name: "paid-spread", yardstick: "vendure spread", target: 150, prepare: paidOrdersOver(productCount)},
+}
+
+var recordPayment = newRequest(
+	`mutation RecordPayment($input: RecordPaymentInput!) { recordPayment(input: $input) {
+		replayed userErrors { code message } order { id status paymentStatus } } }`,
+	`{"input":{"clientMutationId":"%[1]s","orderId":"%[2]s","reference":"%[1]s","amount":"`+price+`"}}`,
+	`{"data":{"recordPayment":{"replayed":false,"userErrors":[],`,
+	`"status":"CONFIRMED","paymentStatus":"PAID"`,
+)
+
+// paidOrdersOver has a buyer place an order as in ordersOver, and then staff record its payment.
+func paidOrdersOver(variants int) func(context.Context, *shop) (operation, error) {
+	return func(_ context.Context, shop *shop) (operation, error) {
+		return func(c *client) error {
+			placed, err := c.send(placeOrder, c.token, uuid.NewString(), shop.variantIDs[rand.IntN(variants)])
+			if err != nil {
+				return err
+			}
+			shop.acknowledgedOrders.Add(1)
+			_, err = c.send(recordPayment, shop.staffToken, uuid.NewString(), stringField(placed, "id"))
+			return err
+		}, nil
+	}
+}

@@ -77,6 +77,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CancelOrderInput", ec.unmarshalInputCancelOrderInput),
 			graphql.NewInputUnmarshaler("ChangePasswordInput", ec.unmarshalInputChangePasswordInput),
 			graphql.NewInputUnmarshaler("ClaimCouponInput", ec.unmarshalInputClaimCouponInput),
+			graphql.NewInputUnmarshaler("CompleteTestPaymentInput", ec.unmarshalInputCompleteTestPaymentInput),
 			graphql.NewInputUnmarshaler("CreateCartInput", ec.unmarshalInputCreateCartInput),
 			graphql.NewInputUnmarshaler("CreateCollectionInput", ec.unmarshalInputCreateCollectionInput),
 			graphql.NewInputUnmarshaler("CreateCouponInput", ec.unmarshalInputCreateCouponInput),
@@ -94,13 +95,18 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("DisableCouponInput", ec.unmarshalInputDisableCouponInput),
 			graphql.NewInputUnmarshaler("EndFlashSaleInput", ec.unmarshalInputEndFlashSaleInput),
 			graphql.NewInputUnmarshaler("EraseCustomerInput", ec.unmarshalInputEraseCustomerInput),
+			graphql.NewInputUnmarshaler("FulfillOrderInput", ec.unmarshalInputFulfillOrderInput),
 			graphql.NewInputUnmarshaler("ImageInput", ec.unmarshalInputImageInput),
 			graphql.NewInputUnmarshaler("LineInput", ec.unmarshalInputLineInput),
 			graphql.NewInputUnmarshaler("LoginInput", ec.unmarshalInputLoginInput),
+			graphql.NewInputUnmarshaler("OrderFilter", ec.unmarshalInputOrderFilter),
+			graphql.NewInputUnmarshaler("OrderLineQuantityInput", ec.unmarshalInputOrderLineQuantityInput),
 			graphql.NewInputUnmarshaler("PlaceOrderInput", ec.unmarshalInputPlaceOrderInput),
 			graphql.NewInputUnmarshaler("ProductFilter", ec.unmarshalInputProductFilter),
 			graphql.NewInputUnmarshaler("QuoteOrderInput", ec.unmarshalInputQuoteOrderInput),
+			graphql.NewInputUnmarshaler("RecordPaymentInput", ec.unmarshalInputRecordPaymentInput),
 			graphql.NewInputUnmarshaler("RedeliverWebhookInput", ec.unmarshalInputRedeliverWebhookInput),
+			graphql.NewInputUnmarshaler("RefundOrderInput", ec.unmarshalInputRefundOrderInput),
 			graphql.NewInputUnmarshaler("RegisterCustomerInput", ec.unmarshalInputRegisterCustomerInput),
 			graphql.NewInputUnmarshaler("RemoveAddressInput", ec.unmarshalInputRemoveAddressInput),
 			graphql.NewInputUnmarshaler("RemoveCollectionProductsInput", ec.unmarshalInputRemoveCollectionProductsInput),
@@ -113,6 +119,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("SetStockInput", ec.unmarshalInputSetStockInput),
 			graphql.NewInputUnmarshaler("SetTaxRateInput", ec.unmarshalInputSetTaxRateInput),
 			graphql.NewInputUnmarshaler("ShippingMethodInput", ec.unmarshalInputShippingMethodInput),
+			graphql.NewInputUnmarshaler("StartPaymentInput", ec.unmarshalInputStartPaymentInput),
 			graphql.NewInputUnmarshaler("UpdateAddressInput", ec.unmarshalInputUpdateAddressInput),
 			graphql.NewInputUnmarshaler("UpdateCartInput", ec.unmarshalInputUpdateCartInput),
 			graphql.NewInputUnmarshaler("UpdateCartLinesInput", ec.unmarshalInputUpdateCartLinesInput),
@@ -218,7 +225,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "account.graphqls" "address.graphqls" "address_book.graphqls" "cart.graphqls" "checkout.graphqls" "collection.graphqls" "core.graphqls" "coupon.graphqls" "flash_sale.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "session.graphqls" "shipping.graphqls" "staff_key.graphqls" "subscription.graphqls" "tax.graphqls" "variant.graphqls" "webhook.graphqls"
+//go:embed "account.graphqls" "address.graphqls" "address_book.graphqls" "cart.graphqls" "checkout.graphqls" "collection.graphqls" "core.graphqls" "coupon.graphqls" "flash_sale.graphqls" "fulfillment.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "refund.graphqls" "session.graphqls" "shipping.graphqls" "staff_key.graphqls" "subscription.graphqls" "tax.graphqls" "variant.graphqls" "webhook.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -239,10 +246,12 @@ var sources = []*ast.Source{
 	{Name: "core.graphqls", Input: sourceData("core.graphqls"), BuiltIn: false},
 	{Name: "coupon.graphqls", Input: sourceData("coupon.graphqls"), BuiltIn: false},
 	{Name: "flash_sale.graphqls", Input: sourceData("flash_sale.graphqls"), BuiltIn: false},
+	{Name: "fulfillment.graphqls", Input: sourceData("fulfillment.graphqls"), BuiltIn: false},
 	{Name: "order.graphqls", Input: sourceData("order.graphqls"), BuiltIn: false},
 	{Name: "payment.graphqls", Input: sourceData("payment.graphqls"), BuiltIn: false},
 	{Name: "points.graphqls", Input: sourceData("points.graphqls"), BuiltIn: false},
 	{Name: "product.graphqls", Input: sourceData("product.graphqls"), BuiltIn: false},
+	{Name: "refund.graphqls", Input: sourceData("refund.graphqls"), BuiltIn: false},
 	{Name: "session.graphqls", Input: sourceData("session.graphqls"), BuiltIn: false},
 	{Name: "shipping.graphqls", Input: sourceData("shipping.graphqls"), BuiltIn: false},
 	{Name: "staff_key.graphqls", Input: sourceData("staff_key.graphqls"), BuiltIn: false},
@@ -555,6 +564,8 @@ func (ec *executionContext) childFields_Customer(ctx context.Context, field grap
 		return ec.fieldContext_Customer_cart(ctx, field)
 	case "coupons":
 		return ec.fieldContext_Customer_coupons(ctx, field)
+	case "orders":
+		return ec.fieldContext_Customer_orders(ctx, field)
 	case "points":
 		return ec.fieldContext_Customer_points(ctx, field)
 	case "pointEntries":
@@ -613,6 +624,18 @@ func (ec *executionContext) childFields_DeleteWebhookPayload(ctx context.Context
 	return nil, fmt.Errorf("no field named %q was found under type DeleteWebhookPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_Dispute(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "reference":
+		return ec.fieldContext_Dispute_reference(ctx, field)
+	case "state":
+		return ec.fieldContext_Dispute_state(ctx, field)
+	case "reason":
+		return ec.fieldContext_Dispute_reason(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Dispute", field.Name)
+}
+
 func (ec *executionContext) childFields_FlashSale(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -669,6 +692,40 @@ func (ec *executionContext) childFields_FlashSalePayload(ctx context.Context, fi
 		return ec.fieldContext_FlashSalePayload_flashSale(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FlashSalePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_FulfillOrderPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_FulfillOrderPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_FulfillOrderPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_FulfillOrderPayload_userErrors(ctx, field)
+	case "order":
+		return ec.fieldContext_FulfillOrderPayload_order(ctx, field)
+	case "fulfillment":
+		return ec.fieldContext_FulfillOrderPayload_fulfillment(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FulfillOrderPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Fulfillment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Fulfillment_id(ctx, field)
+	case "lines":
+		return ec.fieldContext_Fulfillment_lines(ctx, field)
+	case "carrier":
+		return ec.fieldContext_Fulfillment_carrier(ctx, field)
+	case "trackingNumber":
+		return ec.fieldContext_Fulfillment_trackingNumber(ctx, field)
+	case "trackingUrl":
+		return ec.fieldContext_Fulfillment_trackingUrl(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Fulfillment_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Fulfillment", field.Name)
 }
 
 func (ec *executionContext) childFields_Image(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -735,6 +792,10 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_number(ctx, field)
 	case "status":
 		return ec.fieldContext_Order_status(ctx, field)
+	case "paymentStatus":
+		return ec.fieldContext_Order_paymentStatus(ctx, field)
+	case "fulfillmentStatus":
+		return ec.fieldContext_Order_fulfillmentStatus(ctx, field)
 	case "version":
 		return ec.fieldContext_Order_version(ctx, field)
 	case "accessToken":
@@ -767,16 +828,48 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_shipping(ctx, field)
 	case "tax":
 		return ec.fieldContext_Order_tax(ctx, field)
+	case "shippingTax":
+		return ec.fieldContext_Order_shippingTax(ctx, field)
 	case "taxIncluded":
 		return ec.fieldContext_Order_taxIncluded(ctx, field)
 	case "total":
 		return ec.fieldContext_Order_total(ctx, field)
+	case "paid":
+		return ec.fieldContext_Order_paid(ctx, field)
+	case "refunded":
+		return ec.fieldContext_Order_refunded(ctx, field)
+	case "refundDue":
+		return ec.fieldContext_Order_refundDue(ctx, field)
+	case "chargedBack":
+		return ec.fieldContext_Order_chargedBack(ctx, field)
+	case "payments":
+		return ec.fieldContext_Order_payments(ctx, field)
+	case "refunds":
+		return ec.fieldContext_Order_refunds(ctx, field)
+	case "fulfillments":
+		return ec.fieldContext_Order_fulfillments(ctx, field)
+	case "history":
+		return ec.fieldContext_Order_history(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Order_createdAt(ctx, field)
 	case "expiresAt":
 		return ec.fieldContext_Order_expiresAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Order", field.Name)
+}
+
+func (ec *executionContext) childFields_OrderChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_OrderChange_kind(ctx, field)
+	case "status":
+		return ec.fieldContext_OrderChange_status(ctx, field)
+	case "subjectId":
+		return ec.fieldContext_OrderChange_subjectId(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_OrderChange_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OrderChange", field.Name)
 }
 
 func (ec *executionContext) childFields_OrderConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -813,6 +906,12 @@ func (ec *executionContext) childFields_OrderLine(ctx context.Context, field gra
 		return ec.fieldContext_OrderLine_sku(ctx, field)
 	case "quantity":
 		return ec.fieldContext_OrderLine_quantity(ctx, field)
+	case "fulfilledQuantity":
+		return ec.fieldContext_OrderLine_fulfilledQuantity(ctx, field)
+	case "unfulfilledQuantity":
+		return ec.fieldContext_OrderLine_unfulfilledQuantity(ctx, field)
+	case "refundedQuantity":
+		return ec.fieldContext_OrderLine_refundedQuantity(ctx, field)
 	case "unitPrice":
 		return ec.fieldContext_OrderLine_unitPrice(ctx, field)
 	case "discount":
@@ -823,6 +922,16 @@ func (ec *executionContext) childFields_OrderLine(ctx context.Context, field gra
 		return ec.fieldContext_OrderLine_total(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type OrderLine", field.Name)
+}
+
+func (ec *executionContext) childFields_OrderLineQuantity(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "orderLineId":
+		return ec.fieldContext_OrderLineQuantity_orderLineId(ctx, field)
+	case "quantity":
+		return ec.fieldContext_OrderLineQuantity_quantity(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type OrderLineQuantity", field.Name)
 }
 
 func (ec *executionContext) childFields_OrderPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -881,6 +990,28 @@ func (ec *executionContext) childFields_PageInfo(ctx context.Context, field grap
 		return ec.fieldContext_PageInfo_endCursor(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PageInfo", field.Name)
+}
+
+func (ec *executionContext) childFields_Payment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Payment_id(ctx, field)
+	case "method":
+		return ec.fieldContext_Payment_method(ctx, field)
+	case "state":
+		return ec.fieldContext_Payment_state(ctx, field)
+	case "amount":
+		return ec.fieldContext_Payment_amount(ctx, field)
+	case "foreignAmount":
+		return ec.fieldContext_Payment_foreignAmount(ctx, field)
+	case "reference":
+		return ec.fieldContext_Payment_reference(ctx, field)
+	case "disputes":
+		return ec.fieldContext_Payment_disputes(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Payment_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Payment", field.Name)
 }
 
 func (ec *executionContext) childFields_PointEntry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1049,6 +1180,46 @@ func (ec *executionContext) childFields_Quote(ctx context.Context, field graphql
 	return nil, fmt.Errorf("no field named %q was found under type Quote", field.Name)
 }
 
+func (ec *executionContext) childFields_Refund(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Refund_id(ctx, field)
+	case "amount":
+		return ec.fieldContext_Refund_amount(ctx, field)
+	case "foreignAmount":
+		return ec.fieldContext_Refund_foreignAmount(ctx, field)
+	case "status":
+		return ec.fieldContext_Refund_status(ctx, field)
+	case "origin":
+		return ec.fieldContext_Refund_origin(ctx, field)
+	case "failureReason":
+		return ec.fieldContext_Refund_failureReason(ctx, field)
+	case "lines":
+		return ec.fieldContext_Refund_lines(ctx, field)
+	case "restocked":
+		return ec.fieldContext_Refund_restocked(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Refund_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Refund", field.Name)
+}
+
+func (ec *executionContext) childFields_RefundOrderPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_RefundOrderPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_RefundOrderPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RefundOrderPayload_userErrors(ctx, field)
+	case "order":
+		return ec.fieldContext_RefundOrderPayload_order(ctx, field)
+	case "refund":
+		return ec.fieldContext_RefundOrderPayload_refund(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RefundOrderPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_SEO(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "title":
@@ -1209,6 +1380,64 @@ func (ec *executionContext) childFields_StaffKeyPayload(ctx context.Context, fie
 		return ec.fieldContext_StaffKeyPayload_token(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type StaffKeyPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_StartPaymentPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "clientMutationId":
+		return ec.fieldContext_StartPaymentPayload_clientMutationId(ctx, field)
+	case "replayed":
+		return ec.fieldContext_StartPaymentPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_StartPaymentPayload_userErrors(ctx, field)
+	case "order":
+		return ec.fieldContext_StartPaymentPayload_order(ctx, field)
+	case "payment":
+		return ec.fieldContext_StartPaymentPayload_payment(ctx, field)
+	case "clientSecret":
+		return ec.fieldContext_StartPaymentPayload_clientSecret(ctx, field)
+	case "instructions":
+		return ec.fieldContext_StartPaymentPayload_instructions(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StartPaymentPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_StrayPayment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "method":
+		return ec.fieldContext_StrayPayment_method(ctx, field)
+	case "reference":
+		return ec.fieldContext_StrayPayment_reference(ctx, field)
+	case "amount":
+		return ec.fieldContext_StrayPayment_amount(ctx, field)
+	case "foreignAmount":
+		return ec.fieldContext_StrayPayment_foreignAmount(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_StrayPayment_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StrayPayment", field.Name)
+}
+
+func (ec *executionContext) childFields_StrayPaymentConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_StrayPaymentConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_StrayPaymentConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_StrayPaymentConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StrayPaymentConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_StrayPaymentEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_StrayPaymentEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_StrayPaymentEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StrayPaymentEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_TaxRate(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

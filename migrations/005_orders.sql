@@ -31,8 +31,18 @@ CREATE TABLE orders (
   shipping bigint NOT NULL,
   tax bigint NOT NULL,
   total bigint NOT NULL,
+  paid bigint NOT NULL,
+  refunded bigint NOT NULL,
+  charged_back bigint NOT NULL,
+  credited bigint NOT NULL,
+  refund_due bigint NOT NULL,
   created_at timestamptz NOT NULL,
   expires_at timestamptz,
+  -- All that followed the placing. Each entry comes with a change of this row, so it costs no row of its own.
+  history jsonb,
+  CONSTRAINT orders_not_over_refunded CHECK (least(refunded, charged_back, refund_due) >= 0 AND refunded + charged_back + refund_due <= paid),
+  CONSTRAINT orders_credit CHECK (credited BETWEEN 0 AND total),
+  CONSTRAINT orders_paid_in_full CHECK (paid >= total OR status NOT IN ('CONFIRMED', 'COMPLETED')),
   CONSTRAINT orders_amounts CHECK (least(subtotal, discount, shipping, tax, total) >= 0),
   CONSTRAINT orders_key UNIQUE (owner_id, key, placer_id)
 );
@@ -41,6 +51,11 @@ CREATE TABLE orders (
 CREATE INDEX orders_owner ON orders (owner_id, id) WHERE id > 0;
 CREATE UNIQUE INDEX orders_cart ON orders (cart_id) WHERE cart_id IS NOT NULL;
 CREATE INDEX orders_unpaid ON orders (owner_id) WHERE status = 'AWAITING_PAYMENT';
+CREATE INDEX orders_expiry ON orders (expires_at, id) WHERE status = 'AWAITING_PAYMENT';
+-- For staff's filters. They leave out unpaid orders, so that placing one does not pay for them.
+CREATE INDEX orders_status ON orders (status, id) WHERE status <> 'AWAITING_PAYMENT';
+CREATE INDEX orders_email ON orders (lower(email) COLLATE "C") WHERE status <> 'AWAITING_PAYMENT';
+CREATE INDEX orders_refund_due ON orders (id) WHERE refund_due > 0;
 
 -- A line with took_stock is also the stock history's entry for that sale.
 CREATE TABLE order_lines (
@@ -53,11 +68,17 @@ CREATE TABLE order_lines (
   tax bigint NOT NULL,
   total bigint NOT NULL,
   flash_sale_id bigint,
+  fulfilled_quantity int NOT NULL,
+  refunded_quantity int NOT NULL,
+  dropped_quantity int NOT NULL,
+  restocked_quantity int NOT NULL,
   took_stock boolean NOT NULL,
   requires_shipping boolean NOT NULL,
   title text NOT NULL,
   sku text,
   CONSTRAINT order_lines_amounts CHECK (least(unit_price, discount, tax, total) >= 0),
+  CONSTRAINT order_lines_units CHECK (greatest(fulfilled_quantity + dropped_quantity, refunded_quantity) <= quantity
+    AND greatest(dropped_quantity, restocked_quantity) <= refunded_quantity),
   PRIMARY KEY (order_id, position)
 );
 

@@ -95,6 +95,14 @@ type ClaimCouponInput struct {
 	Code string `json:"code"`
 }
 
+// What completeTestPayment needs.
+type CompleteTestPaymentInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// An order for which startPayment has opened a TEST payment.
+	OrderID ID `json:"orderId"`
+}
+
 // What createCart needs.
 type CreateCartInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.
@@ -309,6 +317,22 @@ type EraseCustomerInput struct {
 	CustomerID ID `json:"customerId"`
 }
 
+// What fulfillOrder needs.
+type FulfillOrderInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// A paid order.
+	OrderID ID `json:"orderId"`
+	// What was sent. Defaults to all that is still to send.
+	Lines []OrderLineQuantityInput `json:"lines,omitempty"`
+	// Who carries it.
+	Carrier *string `json:"carrier,omitempty"`
+	// The carrier's number for it.
+	TrackingNumber *string `json:"trackingNumber,omitempty"`
+	// An http or https address where the buyer can follow it.
+	TrackingURL *string `json:"trackingUrl,omitempty"`
+}
+
 // Some units of a variant.
 type LineInput struct {
 	// The variant.
@@ -323,6 +347,32 @@ type LoginInput struct {
 	Email string `json:"email"`
 	// The account's password.
 	Password string `json:"password"`
+}
+
+// Conditions on orders. An order must meet all that are given.
+type OrderFilter struct {
+	// Where the order stands.
+	Status *OrderStatus `json:"status,omitempty"`
+	// Whose it is.
+	CustomerID *ID `json:"customerId,omitempty"`
+	// The order's email, whatever its case.
+	Email *string `json:"email,omitempty"`
+	// The order's number.
+	Number *string `json:"number,omitempty"`
+	// Placed at or after this.
+	PlacedFrom *time.Time `json:"placedFrom,omitempty"`
+	// Placed before this.
+	PlacedBefore *time.Time `json:"placedBefore,omitempty"`
+	// Whether the shop has money to return.
+	HasRefundDue *bool `json:"hasRefundDue,omitempty"`
+}
+
+// Some units of an order's line.
+type OrderLineQuantityInput struct {
+	// The line. A list names each line once.
+	OrderLineID ID `json:"orderLineId"`
+	// How many.
+	Quantity int32 `json:"quantity"`
 }
 
 // Where a page stands in its list.
@@ -433,12 +483,41 @@ type QuoteOrderInput struct {
 	PointsToSpend *int32 `json:"pointsToSpend,omitempty"`
 }
 
+// Money that arrived outside a provider, such as a bank transfer. One reference is booked once.
+type RecordPaymentInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The order that it is for.
+	OrderID ID `json:"orderId"`
+	// What tells this money from all other, such as the bank's id for the transfer. Outer spaces are dropped.
+	Reference string `json:"reference"`
+	// How much arrived.
+	Amount Decimal `json:"amount"`
+}
+
 // What redeliverWebhook needs.
 type RedeliverWebhookInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.
 	ClientMutationID string `json:"clientMutationId"`
 	// The delivery to send again.
 	DeliveryID ID `json:"deliveryId"`
+}
+
+// Give either amount or lines.
+type RefundOrderInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// The order to refund.
+	OrderID ID `json:"orderId"`
+	// How much to return.
+	Amount *Decimal `json:"amount,omitempty"`
+	// Units of a paid order, to refund at what was paid for them, or at what earlier refunds have left of the total.
+	// The order's last unit takes the shipping with it.
+	Lines []OrderLineQuantityInput `json:"lines,omitempty"`
+	// Puts the units of lines back into stock.
+	Restock *bool `json:"restock,omitempty"`
+	// Says that the units of lines had been sent. Otherwise unsent units are refunded first, and will not be sent.
+	Returned *bool `json:"returned,omitempty"`
 }
 
 // What registerCustomer needs.
@@ -565,6 +644,14 @@ type ShippingMethodInput struct {
 	MaxWeightGrams *int32 `json:"maxWeightGrams,omitempty"`
 	// It is free when the goods, less the coupon, cost at least this.
 	FreeFrom *Decimal `json:"freeFrom,omitempty"`
+}
+
+// What startPayment needs.
+type StartPaymentInput struct {
+	// The idempotency key: a UUID made once per user action, and sent again with every retry.
+	ClientMutationID string `json:"clientMutationId"`
+	// An order that is awaiting payment.
+	OrderID ID `json:"orderId"`
 }
 
 // What updateAddress needs. What is not given stays as it is.
@@ -850,6 +937,59 @@ func (e CustomerStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
+// How far a dispute has come.
+type DisputeState string
+
+const (
+	// The bank has a question, which may become a dispute.
+	DisputeStateInquiry DisputeState = "INQUIRY"
+	// It ended without a chargeback.
+	DisputeStateDropped DisputeState = "DROPPED"
+	// It waits for evidence or for the bank's decision.
+	DisputeStateOpen DisputeState = "OPEN"
+	// It was decided for the buyer.
+	DisputeStateLost DisputeState = "LOST"
+	// It was decided for the shop.
+	DisputeStateWon DisputeState = "WON"
+)
+
+var AllDisputeState = []DisputeState{
+	DisputeStateInquiry,
+	DisputeStateDropped,
+	DisputeStateOpen,
+	DisputeStateLost,
+	DisputeStateWon,
+}
+
+func (e DisputeState) IsValid() bool {
+	switch e {
+	case DisputeStateInquiry, DisputeStateDropped, DisputeStateOpen, DisputeStateLost, DisputeStateWon:
+		return true
+	}
+	return false
+}
+
+func (e DisputeState) String() string {
+	return string(e)
+}
+
+func (e *DisputeState) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = DisputeState(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid DisputeState", str)
+	}
+	return nil
+}
+
+func (e DisputeState) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
 // The kinds of refusal.
 type ErrorCode string
 
@@ -888,8 +1028,12 @@ const (
 	ErrorCodeCouponExhausted ErrorCode = "COUPON_EXHAUSTED"
 	// The customer has had the coupon as often as it allows.
 	ErrorCodeCouponLimitReached ErrorCode = "COUPON_LIMIT_REACHED"
+	// The payment provider will not take this payment.
+	ErrorCodePaymentRefused ErrorCode = "PAYMENT_REFUSED"
 	// The customer has fewer points than that.
 	ErrorCodeInsufficientPoints ErrorCode = "INSUFFICIENT_POINTS"
+	// The order has less than that left to refund.
+	ErrorCodeRefundExceedsPayment ErrorCode = "REFUND_EXCEEDS_PAYMENT"
 	// The mailed token is wrong, used or expired. Ask for a new mail.
 	ErrorCodeInvalidToken ErrorCode = "INVALID_TOKEN"
 	// The shop has no mail server.
@@ -916,7 +1060,9 @@ var AllErrorCode = []ErrorCode{
 	ErrorCodeCouponNotApplicable,
 	ErrorCodeCouponExhausted,
 	ErrorCodeCouponLimitReached,
+	ErrorCodePaymentRefused,
 	ErrorCodeInsufficientPoints,
+	ErrorCodeRefundExceedsPayment,
 	ErrorCodeInvalidToken,
 	ErrorCodeMailUnavailable,
 	ErrorCodeShippingUnavailable,
@@ -924,7 +1070,7 @@ var AllErrorCode = []ErrorCode{
 
 func (e ErrorCode) IsValid() bool {
 	switch e {
-	case ErrorCodeInvalidInput, ErrorCodeNotFound, ErrorCodeInvalidState, ErrorCodeInvalidCredentials, ErrorCodeIdempotencyKeyReused, ErrorCodeInProgress, ErrorCodeOutcomeUnknown, ErrorCodeBusy, ErrorCodeRateLimited, ErrorCodeVersionConflict, ErrorCodeOutOfStock, ErrorCodeCartAlreadyOrdered, ErrorCodePriceChanged, ErrorCodePurchaseLimitReached, ErrorCodeCouponNotApplicable, ErrorCodeCouponExhausted, ErrorCodeCouponLimitReached, ErrorCodeInsufficientPoints, ErrorCodeInvalidToken, ErrorCodeMailUnavailable, ErrorCodeShippingUnavailable:
+	case ErrorCodeInvalidInput, ErrorCodeNotFound, ErrorCodeInvalidState, ErrorCodeInvalidCredentials, ErrorCodeIdempotencyKeyReused, ErrorCodeInProgress, ErrorCodeOutcomeUnknown, ErrorCodeBusy, ErrorCodeRateLimited, ErrorCodeVersionConflict, ErrorCodeOutOfStock, ErrorCodeCartAlreadyOrdered, ErrorCodePriceChanged, ErrorCodePurchaseLimitReached, ErrorCodeCouponNotApplicable, ErrorCodeCouponExhausted, ErrorCodeCouponLimitReached, ErrorCodePaymentRefused, ErrorCodeInsufficientPoints, ErrorCodeRefundExceedsPayment, ErrorCodeInvalidToken, ErrorCodeMailUnavailable, ErrorCodeShippingUnavailable:
 		return true
 	}
 	return false
@@ -948,6 +1094,53 @@ func (e *ErrorCode) UnmarshalGQL(v any) error {
 }
 
 func (e ErrorCode) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// How much of an order has been sent.
+type FulfillmentStatus string
+
+const (
+	// Nothing.
+	FulfillmentStatusUnfulfilled FulfillmentStatus = "UNFULFILLED"
+	// Some, with more to come.
+	FulfillmentStatusPartiallyFulfilled FulfillmentStatus = "PARTIALLY_FULFILLED"
+	// All that will be.
+	FulfillmentStatusFulfilled FulfillmentStatus = "FULFILLED"
+)
+
+var AllFulfillmentStatus = []FulfillmentStatus{
+	FulfillmentStatusUnfulfilled,
+	FulfillmentStatusPartiallyFulfilled,
+	FulfillmentStatusFulfilled,
+}
+
+func (e FulfillmentStatus) IsValid() bool {
+	switch e {
+	case FulfillmentStatusUnfulfilled, FulfillmentStatusPartiallyFulfilled, FulfillmentStatusFulfilled:
+		return true
+	}
+	return false
+}
+
+func (e FulfillmentStatus) String() string {
+	return string(e)
+}
+
+func (e *FulfillmentStatus) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = FulfillmentStatus(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid FulfillmentStatus", str)
+	}
+	return nil
+}
+
+func (e FulfillmentStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
@@ -1007,6 +1200,83 @@ func (e *LockPolicy) UnmarshalGQL(v any) error {
 }
 
 func (e LockPolicy) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// What can happen to an order.
+type OrderChangeKind string
+
+const (
+	// The buyer placed it.
+	OrderChangeKindPlaced OrderChangeKind = "PLACED"
+	// Its total was reached.
+	OrderChangeKindPaid OrderChangeKind = "PAID"
+	// The buyer or the shop called it off.
+	OrderChangeKindCancelled OrderChangeKind = "CANCELLED"
+	// Its payment window ended.
+	OrderChangeKindExpired OrderChangeKind = "EXPIRED"
+	// Some or all of it was sent.
+	OrderChangeKindFulfilled OrderChangeKind = "FULFILLED"
+	// Money went back to the buyer.
+	OrderChangeKindRefunded OrderChangeKind = "REFUNDED"
+	// A payment began to wait for a bank.
+	OrderChangeKindPaymentProcessing OrderChangeKind = "PAYMENT_PROCESSING"
+	// Money arrived.
+	OrderChangeKindPaymentSucceeded OrderChangeKind = "PAYMENT_SUCCEEDED"
+	// The provider or the bank turned a payment down.
+	OrderChangeKindPaymentFailed OrderChangeKind = "PAYMENT_FAILED"
+	// A payment was stopped before any money moved.
+	OrderChangeKindPaymentCancelled OrderChangeKind = "PAYMENT_CANCELLED"
+	// A dispute opened or moved on.
+	OrderChangeKindPaymentDisputed OrderChangeKind = "PAYMENT_DISPUTED"
+	// A refund began to wait for the provider.
+	OrderChangeKindRefundPending OrderChangeKind = "REFUND_PENDING"
+	// A refund did not reach the buyer.
+	OrderChangeKindRefundFailed OrderChangeKind = "REFUND_FAILED"
+)
+
+var AllOrderChangeKind = []OrderChangeKind{
+	OrderChangeKindPlaced,
+	OrderChangeKindPaid,
+	OrderChangeKindCancelled,
+	OrderChangeKindExpired,
+	OrderChangeKindFulfilled,
+	OrderChangeKindRefunded,
+	OrderChangeKindPaymentProcessing,
+	OrderChangeKindPaymentSucceeded,
+	OrderChangeKindPaymentFailed,
+	OrderChangeKindPaymentCancelled,
+	OrderChangeKindPaymentDisputed,
+	OrderChangeKindRefundPending,
+	OrderChangeKindRefundFailed,
+}
+
+func (e OrderChangeKind) IsValid() bool {
+	switch e {
+	case OrderChangeKindPlaced, OrderChangeKindPaid, OrderChangeKindCancelled, OrderChangeKindExpired, OrderChangeKindFulfilled, OrderChangeKindRefunded, OrderChangeKindPaymentProcessing, OrderChangeKindPaymentSucceeded, OrderChangeKindPaymentFailed, OrderChangeKindPaymentCancelled, OrderChangeKindPaymentDisputed, OrderChangeKindRefundPending, OrderChangeKindRefundFailed:
+		return true
+	}
+	return false
+}
+
+func (e OrderChangeKind) String() string {
+	return string(e)
+}
+
+func (e *OrderChangeKind) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = OrderChangeKind(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid OrderChangeKind", str)
+	}
+	return nil
+}
+
+func (e OrderChangeKind) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
@@ -1154,6 +1424,112 @@ func (e *PaymentMethod) UnmarshalGQL(v any) error {
 }
 
 func (e PaymentMethod) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// How far one payment has come.
+type PaymentState string
+
+const (
+	// It waits for the buyer, who may try again after a declined card.
+	PaymentStatePending PaymentState = "PENDING"
+	// It waits for a bank, perhaps for days.
+	PaymentStateProcessing PaymentState = "PROCESSING"
+	// The money has arrived.
+	PaymentStateSucceeded PaymentState = "SUCCEEDED"
+	// It was stopped before any money moved.
+	PaymentStateCancelled PaymentState = "CANCELLED"
+	// The provider would not open it.
+	PaymentStateFailed PaymentState = "FAILED"
+)
+
+var AllPaymentState = []PaymentState{
+	PaymentStatePending,
+	PaymentStateProcessing,
+	PaymentStateSucceeded,
+	PaymentStateCancelled,
+	PaymentStateFailed,
+}
+
+func (e PaymentState) IsValid() bool {
+	switch e {
+	case PaymentStatePending, PaymentStateProcessing, PaymentStateSucceeded, PaymentStateCancelled, PaymentStateFailed:
+		return true
+	}
+	return false
+}
+
+func (e PaymentState) String() string {
+	return string(e)
+}
+
+func (e *PaymentState) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = PaymentState(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid PaymentState", str)
+	}
+	return nil
+}
+
+func (e PaymentState) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// Where an order's money stands.
+type PaymentStatus string
+
+const (
+	// None has arrived.
+	PaymentStatusUnpaid PaymentStatus = "UNPAID"
+	// Less than the total has arrived.
+	PaymentStatusPartiallyPaid PaymentStatus = "PARTIALLY_PAID"
+	// The total has arrived, and no refund has cut into it.
+	PaymentStatusPaid PaymentStatus = "PAID"
+	// Refunds have left less than the total.
+	PaymentStatusPartiallyRefunded PaymentStatus = "PARTIALLY_REFUNDED"
+	// All that arrived has been refunded.
+	PaymentStatusRefunded PaymentStatus = "REFUNDED"
+)
+
+var AllPaymentStatus = []PaymentStatus{
+	PaymentStatusUnpaid,
+	PaymentStatusPartiallyPaid,
+	PaymentStatusPaid,
+	PaymentStatusPartiallyRefunded,
+	PaymentStatusRefunded,
+}
+
+func (e PaymentStatus) IsValid() bool {
+	switch e {
+	case PaymentStatusUnpaid, PaymentStatusPartiallyPaid, PaymentStatusPaid, PaymentStatusPartiallyRefunded, PaymentStatusRefunded:
+		return true
+	}
+	return false
+}
+
+func (e PaymentStatus) String() string {
+	return string(e)
+}
+
+func (e *PaymentStatus) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = PaymentStatus(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid PaymentStatus", str)
+	}
+	return nil
+}
+
+func (e PaymentStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
@@ -1310,6 +1686,100 @@ func (e *ProductStatus) UnmarshalGQL(v any) error {
 }
 
 func (e ProductStatus) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// Who asked for a refund.
+type RefundOrigin string
+
+const (
+	// Staff, with refundOrder.
+	RefundOriginStaff RefundOrigin = "STAFF"
+	// The shop itself, for money that the order does not need.
+	RefundOriginAutomatic RefundOrigin = "AUTOMATIC"
+	// Someone in the provider's dashboard.
+	RefundOriginProvider RefundOrigin = "PROVIDER"
+)
+
+var AllRefundOrigin = []RefundOrigin{
+	RefundOriginStaff,
+	RefundOriginAutomatic,
+	RefundOriginProvider,
+}
+
+func (e RefundOrigin) IsValid() bool {
+	switch e {
+	case RefundOriginStaff, RefundOriginAutomatic, RefundOriginProvider:
+		return true
+	}
+	return false
+}
+
+func (e RefundOrigin) String() string {
+	return string(e)
+}
+
+func (e *RefundOrigin) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = RefundOrigin(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid RefundOrigin", str)
+	}
+	return nil
+}
+
+func (e RefundOrigin) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// How far a refund has come.
+type RefundStatus string
+
+const (
+	// The provider has yet to confirm it. It counts as refunded.
+	RefundStatusPending RefundStatus = "PENDING"
+	// The money is sent. A bank can still return it.
+	RefundStatusSucceeded RefundStatus = "SUCCEEDED"
+	// Some or all of it did not reach the buyer, and is the order's refundDue.
+	RefundStatusFailed RefundStatus = "FAILED"
+)
+
+var AllRefundStatus = []RefundStatus{
+	RefundStatusPending,
+	RefundStatusSucceeded,
+	RefundStatusFailed,
+}
+
+func (e RefundStatus) IsValid() bool {
+	switch e {
+	case RefundStatusPending, RefundStatusSucceeded, RefundStatusFailed:
+		return true
+	}
+	return false
+}
+
+func (e RefundStatus) String() string {
+	return string(e)
+}
+
+func (e *RefundStatus) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = RefundStatus(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid RefundStatus", str)
+	}
+	return nil
+}
+
+func (e RefundStatus) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 

@@ -2,6 +2,7 @@ package models
 
 import (
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -39,9 +40,12 @@ type Order struct {
 	ShippingMethod *string
 	PaymentMethod  *PaymentMethod
 	Totals
+	Takings
 	OrderPoints
 	CreatedAt time.Time
 	ExpiresAt *time.Time
+	// Changes is the history after the placing, which needs no entry.
+	Changes []OrderChange `bun:"history,type:jsonb"`
 
 	Lines []*OrderLine `bun:"-"`
 }
@@ -70,6 +74,10 @@ type OrderLine struct {
 	TookStock        bool
 	RequiresShipping bool
 	FlashSaleID      *int64
+
+	FulfilledQuantity, RefundedQuantity int32
+	// DroppedQuantity and RestockedQuantity are the refunded units that were never sent, and that went back into stock.
+	DroppedQuantity, RestockedQuantity int32
 }
 
 // The API's containers of orders.
@@ -87,6 +95,12 @@ func (o *Order) GlobalID() ID { return KindOrder.ID(o.ID) }
 
 // Number is what people call the order.
 func (o *Order) Number() string { return strconv.FormatInt(o.ID-1+firstOrderNumber, 10) }
+
+// OrderOfNumber undoes Number. Text that is no order's number gives an id that no order has.
+func OrderOfNumber(number string) int64 {
+	parsed, _ := strconv.ParseUint(strings.TrimPrefix(strings.TrimSpace(number), "#"), 10, 63)
+	return int64(parsed) + 1 - firstOrderNumber
+}
 
 // GlobalID implements Node.
 func (l *OrderLine) GlobalID() ID {
@@ -106,31 +120,14 @@ func (o *Order) Line(id ID) *OrderLine {
 	return nil
 }
 
-// orderEvent holds no personal data, so that erasing a customer need not reach the outbox.
-type orderEvent struct {
-	Number       string           `json:"number"`
-	Status       OrderStatus      `json:"status"`
-	Total        Decimal          `json:"total"`
-	CurrencyCode string           `json:"currencyCode"`
-	Lines        []orderEventLine `json:"lines"`
-}
-
-type orderEventLine struct {
-	VariantID ID    `json:"variantId"`
-	Quantity  int32 `json:"quantity"`
-}
-
-// Event describes the order at its current EventSequence.
-func (o *Order) Event(name string, currency Currency) Event {
-	data := &orderEvent{Number: o.Number(), Status: o.Status, Total: currency.Format(o.Total), CurrencyCode: currency.Code}
-	for _, line := range o.Lines {
-		data.Lines = append(data.Lines, orderEventLine{KindVariant.ID(line.VariantID), line.Quantity})
-	}
-	return Event{Type: name, Subject: o.GlobalID(), Sequence: o.EventSequence, Data: data}
-}
-
 // Check implements Input.
 func (in UpdateRemarkInput) Check(c Checker) { c.Text("remark", &in.Remark, maxRemark) }
 
 // Check implements Input.
 func (CancelOrderInput) Check(Checker) {}
+
+// Check implements Input.
+func (in OrderFilter) Check(c Checker) {
+	c.Text("email", in.Email, maxEmail)
+	c.Text("number", in.Number, MaxName)
+}

@@ -5,11 +5,12 @@ type StockReason string
 
 // The reasons for a StockMovement.
 const (
-	StockInitial  StockReason = "INITIAL"
-	StockAdjusted StockReason = "ADJUSTED"
-	StockSet      StockReason = "SET"
-	StockImported StockReason = "IMPORTED"
-	StockReleased StockReason = "RELEASED" // by an order that was called off
+	StockInitial   StockReason = "INITIAL"
+	StockAdjusted  StockReason = "ADJUSTED"
+	StockSet       StockReason = "SET"
+	StockImported  StockReason = "IMPORTED"
+	StockReleased  StockReason = "RELEASED"  // by an order that was called off
+	StockRestocked StockReason = "RESTOCKED" // by a refund
 )
 
 // StockMovement is an entry in a variant's history. Stock is the sum of these, less the order lines that took stock.

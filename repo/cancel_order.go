@@ -7,18 +7,7 @@ import (
 	"oncecart/models"
 )
 
-// CancelOrder calls an order off and returns its stock.
+// CancelOrder calls an order off and returns its stock. The reconciler tells its payment provider.
 func (s *Shop) CancelOrder(ctx context.Context, tx *mutation.Tx, call models.Call, in models.CancelOrderInput) (int64, error) {
-	order, err := lockOwnOrder(ctx, tx, call.Caller, in.OrderID)
-	if err != nil {
-		return 0, err
-	}
-	if order.Status != models.OrderStatusAwaitingPayment {
-		return order.ID, models.Refuse(models.ErrorCodeInvalidState, "An order that is %s cannot be cancelled.", order.Status).At("orderId")
-	}
-	order.Status = models.OrderStatusCancelled
-	order.EventSequence++
-	updateOrderState.Queue(tx.Tx, order)
-	tx.Emit(order.Event("order.cancelled", s.Currency))
-	return order.ID, s.release(ctx, tx, order)
+	return s.editOrder(ctx, tx, call.Caller, in.OrderID, func(book *models.OrderBook) error { return book.Cancel(call.Caller) })
 }

@@ -16,6 +16,14 @@ func (s *Shop) openOrders(tx *mutation.Tx, orders []*models.Order) {
 			placed.Sold = append(placed.Sold, line.VariantID)
 		}
 		tx.Emit(placed)
+		if order.Total == 0 {
+			book := models.NewOrderBook(order, models.Entries{}, s.Currency, tx.Now)
+			book.ConfirmIfPaid()
+			for _, event := range book.Edits.Events {
+				tx.Emit(event)
+			}
+			points = append(points, order.SettlePoints(0)...)
+		}
 	}
 	bookPoints(tx, points)
 }

@@ -6,14 +6,12 @@ import (
 	"github.com/uptrace/bun"
 
 	"oncecart/internal/db"
-	"oncecart/internal/mutation"
 	"oncecart/models"
 )
 
 var (
 	selectOrders     = db.NewSelect[models.Order]("FROM orders WHERE id = ANY($1)")
 	selectOrderLines = db.NewSelect[models.OrderLine]("FROM order_lines WHERE order_id = ANY($1) ORDER BY order_id, position")
-	updateOrderState = db.NewUpdate[models.Order]("status", "event_sequence")
 )
 
 // ownedBy limits a query to what the caller may see and change.
@@ -52,16 +50,6 @@ func (s *Shop) OrderByAccessToken(ctx context.Context, id models.ID, token strin
 	return s.Order(ctx, models.Staff, models.KindOrder.Row(id))
 }
 
-// Orders is a page of the caller's orders, newest first.
-func (s *Shop) Orders(ctx context.Context, caller models.Caller, page models.Page) (*models.OrderConnection, error) {
-	orders, err := all[models.Order](ctx, newestFirst(s.db.NewSelect().ApplyQueryBuilder(ownedBy(caller)).Where("id > 0"), page))
-	if err != nil {
-		return nil, err
-	}
-	connection := models.NewConnection(page, orders, func(o *models.Order) models.Cursor { return models.Cursor{ID: o.ID} })
-	return connection, loadLines(ctx, s.db, connection.Nodes...)
-}
-
 func loadLines(ctx context.Context, from bun.IDB, orders ...*models.Order) error {
 	if len(orders) == 0 {
 		return nil
@@ -77,13 +65,6 @@ func loadLines(ctx context.Context, from bun.IDB, orders ...*models.Order) error
 	return err
 }
 
-// lockOrders locks orders and reads them with their lines.
-func lockOrders(ctx context.Context, tx *mutation.Tx, ids ...int64) (map[int64]*models.Order, error) {
-	tx.Lock(orderRows, ids...)
-	orders := readOrders(tx.Tx, ids)
-	return orders, tx.Flush(ctx)
-}
-
 // readOrders fills the map at the next flush.
 func readOrders(tx *db.Tx, ids []int64) map[int64]*models.Order {
 	orders := make(map[int64]*models.Order, len(ids))
@@ -94,17 +75,4 @@ func readOrders(tx *db.Tx, ids []int64) map[int64]*models.Order {
 		}
 	}, ids)
 	return orders
-}
-
-// lockOwnOrder is lockOrders for the one order that a mutation's orderId names.
-func lockOwnOrder(ctx context.Context, tx *mutation.Tx, caller models.Caller, id models.ID) (*models.Order, error) {
-	row := models.KindOrder.Row(id)
-	orders, err := lockOrders(ctx, tx, row)
-	if err != nil {
-		return nil, err
-	}
-	if order := orders[row]; order != nil && caller.CanSee(order.OwnerID) {
-		return order, nil
-	}
-	return nil, models.NotFound("order").At("orderId")
 }

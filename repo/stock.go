@@ -32,8 +32,8 @@ func (s *Shop) releaseStock(ctx context.Context, tx *mutation.Tx, orders ...*mod
 	for _, order := range orders {
 		taken := map[int64]int64{}
 		for _, line := range order.Lines {
-			if line.TookStock {
-				taken[line.VariantID] += int64(line.Quantity)
+			if units := line.UnitsOutOfStock(); units > 0 {
+				taken[line.VariantID] += units
 			}
 		}
 		for variantID, units := range taken {

@@ -6,6 +6,14 @@ import (
 	"oncecart/models"
 )
 
+func (r *customerResolver) Orders(ctx context.Context, obj *models.Customer, first *int32, after *string) (*models.Connection[models.Order], error) {
+	page, err := models.ParsePage("orders", first, after)
+	if err != nil {
+		return nil, err
+	}
+	return loadOrderPage(ctx, obj.ID, page)
+}
+
 func (r *mutationResolver) UpdateRemark(ctx context.Context, input models.UpdateRemarkInput) (*models.OrderPayload, error) {
 	return orderPayload(ctx, run(ctx, input, r.shop.UpdateRemark))
 }
@@ -16,6 +24,18 @@ func (r *mutationResolver) CancelOrder(ctx context.Context, input models.CancelO
 
 func (r *orderResolver) AccessToken(ctx context.Context, obj *models.Order) (string, error) {
 	return r.shop.Signer.AccessToken(obj.GlobalID()), nil
+}
+
+func (r *orderResolver) Payments(ctx context.Context, obj *models.Order) ([]models.Payment, error) {
+	return values(loadEntries(ctx, obj, paymentsOf))
+}
+
+func (r *orderResolver) Refunds(ctx context.Context, obj *models.Order) ([]models.Refund, error) {
+	return values(loadEntries(ctx, obj, refundsOf))
+}
+
+func (r *orderResolver) Fulfillments(ctx context.Context, obj *models.Order) ([]models.Fulfillment, error) {
+	return values(loadEntries(ctx, obj, fulfillmentsOf))
 }
 
 func (r *orderLineResolver) Variant(ctx context.Context, obj *models.OrderLine) (*models.Variant, error) {
@@ -34,12 +54,16 @@ func (r *queryResolver) Order(ctx context.Context, id models.ID, accessToken *st
 	return loadOrder(ctx, models.KindOrder.Row(id))
 }
 
-func (r *queryResolver) Orders(ctx context.Context, first *int32, after *string) (*models.Connection[models.Order], error) {
+func (r *queryResolver) Orders(ctx context.Context, first *int32, after *string, filter *models.OrderFilter) (*models.Connection[models.Order], error) {
 	page, err := models.ParsePage("orders", first, after)
 	if err != nil {
 		return nil, err
 	}
-	orders, err := read(ctx, r.shop.Orders, page)
+	caller, err := reader(ctx)
+	if err != nil {
+		return nil, err
+	}
+	orders, err := r.shop.Orders(ctx, caller, models.Or(filter, models.OrderFilter{}), page)
 	if err == nil {
 		requestOf(ctx).sawOrders(orders.Nodes...)
 	}
