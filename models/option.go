@@ -31,15 +31,26 @@ func checkOptions(c Checker, options []SelectedOption) {
 	}
 }
 
-// SetOptions also names the variant after them.
+// SetOptions also names the variant after them. The placeholder of a product CSV counts as no option.
 func (v *VariantRow) SetOptions(options []SelectedOption) {
 	v.Options, v.Title = nil, DefaultVariantTitle
 	for _, option := range options {
 		v.Options = append(v.Options, SelectedOption{Name: Tidy(option.Name), Value: Tidy(option.Value)})
 	}
-	if len(options) > 0 {
+	if len(v.Options) == 1 && strings.EqualFold(v.Options[0].Name, titleOption) && strings.EqualFold(v.Options[0].Value, DefaultVariantTitle) {
+		v.Options = nil
+	} else if len(options) > 0 {
 		v.Title = strings.Join(v.OptionValues(), " / ")
 	}
+}
+
+// SetOptionValues is SetOptions from a name and a value for each.
+func (v *VariantRow) SetOptionValues(names, values []string) {
+	options := make([]SelectedOption, len(names))
+	for i, name := range names {
+		options[i] = SelectedOption{Name: name, Value: values[i]}
+	}
+	v.SetOptions(options)
 }
 
 // OptionValues are in the order of the options.

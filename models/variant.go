@@ -130,7 +130,7 @@ func (in VariantInput) Check(c Checker) {
 func (in VariantInput) Variant(currency Currency) *VariantRow {
 	v := NewVariant()
 	v.SetOptions(in.Options)
-	if in.Title != nil && *in.Title != DefaultVariantTitle {
+	if in.Title != nil {
 		v.SetOptions([]SelectedOption{{Name: titleOption, Value: *in.Title}})
 	}
 	v.SKU, v.Barcode, v.ImageURL = OptionalText(in.Sku), OptionalText(in.Barcode), OptionalText(in.ImageURL)

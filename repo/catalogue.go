@@ -126,11 +126,8 @@ func (l lookup[K, V]) get(ctx context.Context, caller models.Caller, keys ...K) 
 
 // pipelined runs the reads that queue adds in one round trip, with plans that find every row by an index.
 func pipelined(ctx context.Context, from *db.DB, queue func(*db.Tx)) error {
-	tx, err := from.Begin(ctx)
-	if err != nil {
-		return err
-	}
-	defer tx.Close(ctx)
-	queue(tx)
-	return tx.Commit(ctx)
+	return from.Read(ctx, func(tx *db.Tx) error {
+		queue(tx)
+		return nil
+	})
 }

@@ -38,9 +38,9 @@ var (
 	formulaCode = regexp.MustCompile(`^="([^"]*)"$`) // another common way to keep leading zeros
 )
 
-// escapeCode also marks a numeric SKU or barcode as text, or a spreadsheet
+// EscapeCode is EscapeFormula that also marks a numeric code as text, or a spreadsheet
 // would round it and drop its leading zeros.
-func escapeCode(code string) string {
+func EscapeCode(code string) string {
 	if numericCode.MatchString(code) {
 		return "'" + code
 	}

@@ -18,7 +18,7 @@ func FuzzCell(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, columnChoice, currencyChoice uint8, cell string) {
 		require.Equal(t, cell, unescapeFormula(EscapeFormula(cell)))
-		require.Equal(t, cell, unescapeCode(escapeCode(cell)))
+		require.Equal(t, cell, unescapeCode(EscapeCode(cell)))
 
 		currency := []Currency{usd, jpy, jod}[currencyChoice%3]
 		row := record{ColumnHandle: "mug", ColumnTitle: "Mug", ColumnOption1Name: "Size", ColumnOption1Value: "S", ColumnPrice: "1"}

@@ -32,7 +32,7 @@ func TestNumbersRead(t *testing.T) {
 		{usd, ColumnPrice, "$1,234.50 usd", "", 123450},
 		{usd, ColumnPrice, "1,234", "9.99", 123400},
 		{usd, ColumnPrice, "12,34,567", "", 123456700},
-		{usd, ColumnPrice, "10000000000", "", maxPriceMinor},
+		{usd, ColumnPrice, "10000000000000", "", maxPriceMinor},
 		{eur, ColumnPrice, "1\u202f234,50\u00a0€", "", 123450},
 		{eur, ColumnPrice, "1.234", "9,99", 123400},
 		{Currency{"CHF", 2}, ColumnPrice, "CHF 1’234.50", "", 123450},
@@ -69,7 +69,7 @@ func TestNumbersRefused(t *testing.T) {
 		{usd, ColumnPrice, "USD.50", "", "not a number"},
 		{usd, ColumnPrice, "1.23E+05", "", "scientific notation"},
 		{usd, ColumnPrice, "0.999", "", "2 decimals"},
-		{usd, ColumnPrice, "10000000000.01", "", "too large"},
+		{usd, ColumnPrice, "10000000000000.01", "", "too large"},
 		{usd, ColumnPrice, "99999999999999999999", "", "too large"},
 		{usd, ColumnPrice, "1.200", "9.99", "could mean 1200 or 1.2"},
 		{eur, ColumnPrice, "19,900", "", "could mean 19900 or 19.9"},
@@ -82,7 +82,7 @@ func TestNumbersRefused(t *testing.T) {
 		{usd, ColumnWeight, "2 kg", "", "grams"},
 		{usd, ColumnWeight, "-1", "", "negative"},
 		{usd, ColumnQuantity, "1.5", "", "whole number"},
-		{usd, ColumnQuantity, "-1000000001", "", "too large"},
+		{usd, ColumnQuantity, "-2147483648", "", "too large"},
 	} {
 		_, err := readNumber(c.currency, c.column, c.cell, c.compareAt)
 		require.ErrorContains(t, err, fmt.Sprintf("row 2, column %q: %q", c.column, c.cell))

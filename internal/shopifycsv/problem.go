@@ -46,8 +46,8 @@ func (e *InvalidFileError) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// add keeps the problems of the earliest rows, in whatever order they are found.
-func (e *InvalidFileError) add(problem Problem) {
+// Add keeps the problems of the earliest rows, in whatever order they are found.
+func (e *InvalidFileError) Add(problem Problem) {
 	at, _ := slices.BinarySearchFunc(e.Problems, problem.Row+1, func(p Problem, row int) int {
 		return cmp.Compare(p.Row, row)
 	})

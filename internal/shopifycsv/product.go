@@ -14,8 +14,8 @@ const (
 	maxTags              = 250
 	maxImages            = 250
 	maxVariants          = 2048
-	maxPriceMinor        = 1_000_000_000_000
-	maxCount             = 1_000_000_000 // quantities, grams and image positions
+	maxPriceMinor        = 1_000_000_000_000_000
+	maxCount             = 1<<31 - 1 // quantities, grams and image positions
 )
 
 // Currency is the shop's currency. The file itself names none.

@@ -1,6 +1,7 @@
 package shopifycsv
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -22,6 +23,9 @@ type File struct {
 func (f *File) Has(columns ...Column) bool {
 	return slices.ContainsFunc(columns, func(c Column) bool { return f.headings[c] != "" })
 }
+
+// Heading is the column's name as the file spells it, or its older one if the file lacks it.
+func (f *File) Heading(column Column) string { return cmp.Or(f.headings[column], column.String()) }
 
 // Read reads a whole product CSV, whose prices are in the given currency.
 // If the content is at fault the error is an [*InvalidFileError]; any other
@@ -141,13 +145,9 @@ func (p *parser) fail(column Column, format string, args ...any) {
 }
 
 func (p *parser) failAt(row int, column Column, format string, args ...any) {
-	heading := p.file.headings[column]
-	if heading == "" {
-		heading = column.String()
-	}
-	p.invalid.add(Problem{Row: row, Column: heading, Message: fmt.Sprintf(format, args...)})
+	p.invalid.Add(Problem{Row: row, Column: p.file.Heading(column), Message: fmt.Sprintf(format, args...)})
 }
 
 func (p *parser) failRow(row int, message string) {
-	p.invalid.add(Problem{Row: row, Message: message})
+	p.invalid.Add(Problem{Row: row, Message: message})
 }

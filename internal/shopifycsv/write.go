@@ -90,8 +90,8 @@ func (r *record) setVariant(variant *Variant, decimals int) {
 	for i, value := range variant.OptionValues {
 		r[optionValueColumns[i]] = EscapeFormula(value)
 	}
-	r[ColumnSKU] = escapeCode(variant.SKU)
-	r[ColumnBarcode] = escapeCode(variant.Barcode)
+	r[ColumnSKU] = EscapeCode(variant.SKU)
+	r[ColumnBarcode] = EscapeCode(variant.Barcode)
 	r[ColumnPrice] = formatMinor(variant.PriceMinor, decimals)
 	if variant.CompareAtPriceMinor != nil {
 		r[ColumnCompareAtPrice] = formatMinor(*variant.CompareAtPriceMinor, decimals)
