@@ -38,6 +38,10 @@ func TestSaleIsNeverExceeded(t *testing.T) {
 	require.Equal(t, 20, s.count("(SELECT DISTINCT owner_id FROM orders) AS winners"))
 	require.Equal(t, 100, tally(orders)["OUT_OF_STOCK"]+tally(orders)["PURCHASE_LIMIT_REACHED"])
 
+	soldOut := s.anonymous.offer(variant)
+	require.Equal(t, []string{"false", "0"}, []string{soldOut.text("availableForSale"), soldOut.text("quantityAvailable")})
+	require.Empty(t, s.staff.query(`{ products(filter: {available: true}) { nodes { id } } }`).ok().texts("nodes.#.id"))
+
 	for i, order := range orders {
 		if winner := customers[i/4]; order.code() == "OK" {
 			winner.mutate("cancelOrder", obj{"orderId": order.text("order.id")}, "").ok()

@@ -98,8 +98,8 @@ func TestListsTakeAFixedNumberOfStatements(t *testing.T) {
 	}
 
 	for query, statements := range map[string]int{
-		`{ products(first: 100) { edges { node { variants { edges { node { sku price { amount } } } } } } } }`:      3,
-		`{ orders(first: 100) { edges { node { lines { variant { product { variants { nodes { id } } } } } } } } }`: 5,
+		`{ products(first: 100) { edges { node { variants { edges { node { sku price { amount } } } } } } } }`:      4,
+		`{ orders(first: 100) { edges { node { lines { variant { product { variants { nodes { id } } } } } } } } }`: 6,
 	} {
 		require.Len(t, tap.during(func() { require.Len(t, s.staff.via(server).query(query).ok().texts("edges"), 100) },
 			"products", "variants", `"orders"`, "order_lines"), statements, query)

@@ -37,7 +37,6 @@ type ResolverRoot interface {
 	Product() ProductResolver
 	Query() QueryResolver
 	Subscription() SubscriptionResolver
-	Variant() VariantResolver
 	WebhookDelivery() WebhookDeliveryResolver
 }
 

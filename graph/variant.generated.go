@@ -16,10 +16,6 @@ import (
 
 // region    ************************** generated!.gotpl **************************
 
-type VariantResolver interface {
-	FlashSale(ctx context.Context, obj *models.Variant) (*models.FlashSale, error)
-}
-
 // endregion ************************** generated!.gotpl **************************
 
 // region    ***************************** args.gotpl *****************************
@@ -332,7 +328,7 @@ func (ec *executionContext) _Variant_flashSale(ctx context.Context, field graphq
 			return ec.fieldContext_Variant_flashSale(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Variant().FlashSale(ctx, obj)
+			return obj.FlashSale, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *models.FlashSale) graphql.Marshaler {
@@ -346,8 +342,8 @@ func (ec *executionContext) fieldContext_Variant_flashSale(_ context.Context, fi
 	fc = &graphql.FieldContext{
 		Object:     "Variant",
 		Field:      field,
-		IsMethod:   true,
-		IsResolver: true,
+		IsMethod:   false,
+		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_FlashSale(ctx, field)
 		},

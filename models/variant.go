@@ -45,6 +45,8 @@ type VariantDetails struct {
 	Position       int32
 	Archived       bool
 	Product        *Product `bun:"-"`
+	// FlashSale is the one that is running or next, and RunningSale the same if it has begun.
+	FlashSale, RunningSale *FlashSale `bun:"-"`
 }
 
 // Withdrawn reports whether the variant is hidden from shoppers and cannot be bought.
@@ -85,7 +87,7 @@ func (v *Variant) CanSell(quantity int64) bool {
 
 // AvailableForSale reports whether one unit can be ordered.
 func (v *Variant) AvailableForSale() bool {
-	return v.CanSell(1) && (v.VariantDetails == nil || !v.Withdrawn())
+	return v.CanSell(1) && (v.VariantDetails == nil || !v.Withdrawn() && (v.RunningSale == nil || v.RunningSale.Remaining() > 0))
 }
 
 // StockLevel is the stock as far as GraphQL's Int can show it.
@@ -96,7 +98,11 @@ func (v *Variant) QuantityAvailable() *int32 {
 	if !v.Tracked {
 		return nil
 	}
-	return new(int32(min(max(v.Stock, 0), MaxStock)))
+	units := int32(min(max(v.Stock, 0), MaxStock))
+	if v.VariantDetails != nil && v.RunningSale != nil {
+		units = min(units, v.RunningSale.Remaining())
+	}
+	return &units
 }
 
 // Event describes the variant at its current EventSequence.

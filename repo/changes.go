@@ -38,7 +38,7 @@ func topicsOf(change mutation.Change) []live.Topic {
 		}
 	}
 	for _, record := range change.Records {
-		if record.Scope == "placeOrder" {
+		if record.Scope == orderScope {
 			topics = append(topics, OrderRequestTopic(record.CallerID, record.Key))
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"oncecart/models"
 )
 
-var selectNextSales = db.NewSelect[models.FlashSale](`FROM (SELECT next.* FROM unnest($1::bigint[]) AS variant, LATERAL (
-	SELECT * FROM flash_sales WHERE variant_id = variant AND ends_at > now() ORDER BY ends_at LIMIT 1) AS next) AS sales`)
+var selectComingSales = db.NewSelect[models.FlashSale](
+	`FROM flash_sales WHERE variant_id = ANY(ARRAY(SELECT id FROM variants WHERE product_id = ANY($1))) AND ends_at > now() ORDER BY ends_at DESC`)
 
 // FlashSale is nil if there is no such sale, or a shopper cannot see its variant.
 func (s *Shop) FlashSale(ctx context.Context, caller models.Caller, id int64) (*models.FlashSale, error) {
@@ -26,9 +26,11 @@ func (s *Shop) FlashSales(ctx context.Context, page models.Page) (*models.FlashS
 	return models.NewConnection(page, sales, func(s *models.FlashSale) models.Cursor { return models.Cursor{ID: s.ID} }), err
 }
 
-// NextSales are the sales that are running or next, of those variants that have one.
-func (s *Shop) NextSales(ctx context.Context, variantIDs []int64) ([]*models.FlashSale, error) {
-	return selectNextSales.All(ctx, s.db, variantIDs)
+// readNextSales fills the map, at the next flush, with the running or next sale of each of the products' variants.
+func readNextSales(tx *db.Tx, productIDs []int64) map[int64]*models.FlashSale {
+	sales := map[int64]*models.FlashSale{}
+	selectComingSales.Queue(tx, func(sale *models.FlashSale) { sales[sale.VariantID] = sale }, productIDs) // the earliest comes last
+	return sales
 }
 
 // announceSale counts a change to a sale as one of its locked variant, so that an order which was

@@ -24,7 +24,8 @@ var sortColumns = map[models.ProductSort]string{
 	models.ProductSortManual:    "position",
 }
 
-const anyVariantInStock = `EXISTS (SELECT FROM variants WHERE product_id = product.id AND NOT archived AND (NOT tracked OR backorder OR stock > 0) OFFSET 0)`
+const anyVariantInStock = `EXISTS (SELECT FROM variants WHERE product_id = product.id AND NOT archived AND (NOT tracked OR backorder OR stock > 0)
+	AND NOT EXISTS (SELECT FROM flash_sales WHERE variant_id = variants.id AND ends_at > now() AND starts_at <= now() AND sold = quantity) OFFSET 0)`
 
 // listingQuery builds the query for the id and sort key of a listing's products. It is planned for its
 // values, since whether to walk the sort's index or to gather the matches depends on how common they are.

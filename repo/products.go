@@ -51,7 +51,11 @@ func fetchProducts(ctx context.Context, from *db.DB, ids []int64) (products map[
 func readProducts(tx *db.Tx, ids []int64) map[int64]*models.Product {
 	products := make(map[int64]*models.Product, len(ids))
 	selectProducts.Queue(tx, func(product *models.Product) { products[product.ID] = product }, ids)
+	sales := readNextSales(tx, ids)
 	selectProductVariants.Queue(tx, func(variant *models.VariantRow) {
+		if variant.FlashSale = sales[variant.ID]; variant.FlashSale != nil && !variant.FlashSale.StartsAt.After(tx.Now) {
+			variant.RunningSale = variant.FlashSale
+		}
 		if product := products[variant.ProductID]; product != nil { // nil if it was added between the two statements
 			product.Include(variant)
 		}

@@ -10,7 +10,6 @@ import (
 type checkoutLoaders struct {
 	balances    loader[*models.PointBalance]
 	latestCarts loader[*models.Cart]
-	nextSales   loader[*models.FlashSale]
 }
 
 func (r *Resolver) addCheckoutNodes() {
@@ -63,14 +62,6 @@ func loadLatestCart(ctx context.Context, customerID int64) (*models.Cart, error)
 			q.sawCart(cart)
 		}
 		return carts, err
-	})
-}
-
-func loadNextSale(ctx context.Context, variantID int64) (*models.FlashSale, error) {
-	q := requestOf(ctx)
-	return q.nextSales.load(variantID, &q.variantIDs, func(ids []int64) (map[int64]*models.FlashSale, error) {
-		sales, err := q.shop.NextSales(ctx, ids)
-		return indexBy(sales, func(s *models.FlashSale) int64 { return s.VariantID }), err
 	})
 }
 

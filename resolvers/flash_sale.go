@@ -30,10 +30,6 @@ func (r *queryResolver) FlashSales(ctx context.Context, first *int32, after *str
 	return sales, err
 }
 
-func (r *variantResolver) FlashSale(ctx context.Context, obj *models.Variant) (*models.FlashSale, error) {
-	return loadNextSale(ctx, obj.ID)
-}
-
 func (r *Resolver) FlashSale() graph.FlashSaleResolver { return &flashSaleResolver{r} }
 
 type flashSaleResolver struct{ *Resolver }

@@ -2,7 +2,6 @@ package resolvers
 
 import (
 	"context"
-	"oncecart/graph"
 	"oncecart/models"
 )
 
@@ -21,7 +20,3 @@ func (r *mutationResolver) AdjustStock(ctx context.Context, input models.AdjustS
 func (r *mutationResolver) SetStock(ctx context.Context, input models.SetStockInput) (*models.VariantPayload, error) {
 	return variantPayload(ctx, run(ctx, input, r.shop.SetStock))
 }
-
-func (r *Resolver) Variant() graph.VariantResolver { return &variantResolver{r} }
-
-type variantResolver struct{ *Resolver }
