@@ -2,8 +2,14 @@ package models
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
+)
+
+const (
+	day         = 24 * time.Hour
+	longestDays = 36500
 )
 
 // Retention is a setting that says how long rows are kept.
@@ -11,15 +17,16 @@ type Retention time.Duration
 
 // UnmarshalText reads days, such as "7d", or a Go duration. It refuses zero, which could be meant as "for ever".
 func (r *Retention) UnmarshalText(text []byte) error {
-	written, scale := string(text), time.Duration(1)
-	if days, ok := strings.CutSuffix(written, "d"); ok && !strings.ContainsAny(days, "hms") {
-		written, scale = days+"h", 24
-	}
-	const longest = 100 * 365 * 24 * time.Hour
+	written, inDays := strings.CutSuffix(string(text), "d")
 	span, err := time.ParseDuration(written)
-	if err != nil || span.Abs() > longest/scale || span*scale < time.Minute {
-		return fmt.Errorf("%q must be a time from 1m to 36500d, such as 36h or 7d", text)
+	if inDays {
+		var days float64
+		days, err = strconv.ParseFloat(written, 64)
+		span = time.Duration(min(max(days, 0), longestDays+1) * float64(day))
 	}
-	*r = Retention(span * scale)
+	if err != nil || span < time.Minute || span > longestDays*day {
+		return fmt.Errorf("%q must be a time from 1m to %dd, such as 36h or 7d", text, longestDays)
+	}
+	*r = Retention(span)
 	return nil
 }

@@ -57,6 +57,9 @@ func (s *Shop) openEvents() (err error) {
 		s.closers = append(s.closers, publisher.Close)
 		consumers = append(consumers, outbox.Consumer{Name: "nats", Handle: s.publishTo(publisher)})
 	}
+	if s.SendsMail() {
+		consumers = append(consumers, outbox.Consumer{Name: "mail", Handle: s.queueOrderMails})
+	}
 	s.Relay = outbox.NewRelay(s.db.Pool, consumers...)
 	s.Runner.OnCommit(func(change mutation.Change) {
 		if len(change.Events) > 0 {
