@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [install]
+
 linters:
   default: standard
   enable:

@@ -1,9 +1,11 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup build run test generate lint check-generated clients bench
+.PHONY: help setup build run test generate lint check-generated check-install clients bench dist
 
 # The race detector needs a C compiler, which a machine with only Go and make lacks. Go then turns cgo off.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 PACKAGES ?= ./...
+DIST ?= dist
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -33,12 +35,18 @@ check-generated: ## Fail if generated code or go.mod is out of date
 	go mod tidy -diff
 	@scripts/check-generated
 
-clients: clients/node_modules/.package-lock.json ## Compile the example operations with GraphQL Code Generator and Relay (needs Node 20)
+check-install: setup ## Run a shop from a release archive, and from "go install" in a clone of HEAD
+	go test -count=1 -tags install ./e2e -run '^TestInstall'
+
+clients: setup build clients/node_modules/.package-lock.json ## Check the schema and the server with real clients (needs Node 20)
 	cd clients && npm test
 
 bench: setup build ## Measure the server against its yardsticks (VENDURE=1 adds Vendure; ARGS=-help lists options)
 	go build -o bin/bench ./bench
 	bin/bench $(if $(filter 1,$(VENDURE)),-vendure) $(ARGS)
+
+dist: ## Build release archives in dist/ (PLATFORMS=linux/amd64 for one)
+	@scripts/dist "$(DIST)" $(PLATFORMS)
 
 # The linter has a module of its own, to keep its 200 requirements out of ours.
 bin/golangci-lint: tools/go.mod tools/go.sum

@@ -1,17 +1,16 @@
 package main
 
 import (
+	_ "embed"
 	"fmt"
-
-	"oncecart/graph"
 )
+
+//go:embed schema.generated.graphql
+var sdl string
 
 type schemaCommand struct{}
 
 func (schemaCommand) Run() error {
-	sdl, err := graph.SDL()
-	if err == nil {
-		_, err = fmt.Print(sdl)
-	}
+	_, err := fmt.Print(sdl)
 	return err
 }

@@ -87,12 +87,13 @@ func routes(stopping context.Context, shop *repo.Shop, api http.Handler) http.Ha
 	mux.HandleFunc("GET /playground", playground.Serve)
 	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
+	ready := shop.ReadinessCheck()
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 		defer cancel()
 		if stopping.Err() != nil {
 			http.Error(w, "The server is stopping", http.StatusServiceUnavailable)
-		} else if err := shop.Ready(ctx); err != nil {
+		} else if err := ready(ctx); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		}
 	})

@@ -1,8 +1,8 @@
 // Lays out the schema and the example operations as the Relay compiler wants them: one schema file, and each
 // definition in a graphql`` tag of a module named after its operation.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { buildSchema, parse, print, printSchema } from 'graphql';
+import { parse, print } from 'graphql';
 
 function readAll(dir, extension) {
   return readdirSync(dir)
@@ -13,8 +13,7 @@ function readAll(dir, extension) {
 rmSync('generated', { recursive: true, force: true });
 mkdirSync('generated/relay/artifacts', { recursive: true });
 
-const schema = readAll('../graph', '.graphqls').map(file => file.text).join('\n');
-writeFileSync('generated/schema.graphql', printSchema(buildSchema(schema)));
+copyFileSync('../schema.generated.graphql', 'generated/schema.graphql');
 
 for (const { name, text } of readAll('../examples/operations', '.graphql')) {
   const tags = parse(text).definitions.map(definition => `graphql\`${print(definition)}\`;\n`);

@@ -129,3 +129,27 @@ func TestReadinessFollowsThePrimary(t *testing.T) {
 	alter("RESET default_transaction_read_only")
 	s.server.awaitReadiness(http.StatusOK, "")
 }
+
+func TestAServerWhosePoolIsFullIsStillReady(t *testing.T) {
+	s := newStoppedShop(t)
+	address, err := url.Parse(s.databaseURL)
+	require.NoError(t, err)
+	settings := address.Query()
+	settings.Set("pool_max_conns", "2")
+	address.RawQuery = settings.Encode()
+	s.use(s.start("DATABASE_URL=" + address.String()))
+	reader := s.guest()
+
+	release := s.hold("LOCK TABLE sessions")
+	read := inBackground(func() answer { return reader.query("{ viewer { id } }") })
+	written := inBackground(func() answer { return s.anonymous.query(newGuest) })
+	eventually(t, "both connections wait", func() bool {
+		return s.count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'") == 2
+	})
+	status, reason := s.server.probe("/readyz")
+	release()
+
+	require.Equal(t, http.StatusOK, status, reason)
+	(<-read).ok()
+	<-written
+}

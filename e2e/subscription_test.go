@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"oncecart/internal/redisconn/redistest"
 )
 
 const (
@@ -91,6 +93,39 @@ func TestSubscriptionsAreAuthorisedLikeQueriesAndNeedNoRedis(t *testing.T) {
 			own.ends("complete")
 		})
 	}
+}
+
+func TestSubscriptionsOutlastAFrozenRedis(t *testing.T) {
+	s := newShop(t)
+	redis := redistest.NewLine(t, servers.RedisURL)
+	watcher := s.anonymous.via(s.start("REDIS_URL="+redis.URL, "ONCECART_SUBSCRIPTION_POLL=200ms"))
+	buyer, variant := s.guest(), s.variant("5", 10)
+	stock := watcher.socket(nil).subscribe(followStock, obj{"id": variant})
+	require.Equal(t, 10, stock.next().ok().int("quantityAvailable"))
+
+	redis.Freeze()
+
+	buyer.buy(variant, 1)
+	require.Equal(t, 9, stock.next().ok().int("quantityAvailable"))
+	buyer.via(watcher.server).buy(variant, 1)
+	require.Equal(t, 8, stock.next().ok().int("quantityAvailable"))
+	watcher.server.awaitReadiness(http.StatusOK, "")
+}
+
+func TestAQueuedOrderIsFollowedToItsEnd(t *testing.T) {
+	s := newShop(t, onlyHints)
+	second := s.start()
+	buyer, variant := s.guest(), s.variant("5", 10)
+	input := orderOf(line(variant, 1))
+	request := buyer.via(second).socket(nil).subscribe(followRequest, obj{"key": input["clientMutationId"]})
+
+	release := s.hold("SELECT FROM variants FOR NO KEY UPDATE")
+	buyer.mutate("placeOrderAsync", input, "").ok()
+	require.Equal(t, "PROCESSING", request.next().ok().text("status"))
+	release()
+
+	require.NotEmpty(t, request.next().ok().text("order.id"))
+	request.ends("complete")
 }
 
 func TestACrowdSharesItsReadsAndIsBounded(t *testing.T) {

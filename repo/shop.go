@@ -98,9 +98,6 @@ func (s *Shop) Close() {
 	}
 }
 
-// Ping reports whether the database answers.
-func (s *Shop) Ping(ctx context.Context) error { return s.db.Pool.Ping(ctx) }
-
 // one reads the row that a query finds, or nil.
 func one[T any](ctx context.Context, query *bun.SelectQuery) (*T, error) {
 	row := new(T)

@@ -1,4 +1,4 @@
-// Command generate runs gqlgen with the conventions that its configuration cannot state.
+// Command generate writes the schema as one file, and runs gqlgen with the conventions that its configuration cannot state.
 package main
 
 import (
@@ -13,6 +13,9 @@ import (
 func main() {
 	cfg, err := config.LoadConfigFromDefaultLocations()
 	if err != nil {
+		log.Fatal(err)
+	}
+	if err := writeSDL(cfg.Sources); err != nil {
 		log.Fatal(err)
 	}
 	if err := api.Generate(cfg, api.AddPlugin(conventions{})); err != nil {

@@ -24,7 +24,7 @@ const preflightSeconds = 7200 // the most that Chromium keeps
 type App struct {
 	Schema graphql.ExecutableSchema
 	Hub    *live.Hub
-	// Connections is the size of the database pool, and so how many queries run at once.
+	// Connections is the size of the database pool. Queries may use three quarters of it, which leaves some for writes.
 	Connections int
 
 	// Enter prepares the context in which the other hooks and an operation's resolvers run.
@@ -58,7 +58,7 @@ func NewHandler(app App, settings Settings) *Handler {
 	return &Handler{
 		app: app, settings: settings, executor: newExecutor(app.Schema), origins: allowOrigins(settings.CORSOrigins),
 		writes:        lane{places: int64(settings.MaxWrites)},
-		reads:         lane{places: int64(settings.MaxReads), turns: make(chan struct{}, app.Connections)},
+		reads:         lane{places: int64(settings.MaxReads), turns: make(chan struct{}, max(1, app.Connections*3/4))},
 		subscriptions: lane{places: int64(settings.MaxSubscriptions)},
 		sockets:       lane{places: int64(settings.MaxSubscriptions)},
 		closing:       make(chan struct{}),

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -37,7 +38,7 @@ func Open(url, shopID string) (*Client, error) {
 	if strings.Contains(url, "master_name=") {
 		options, err := redis.ParseFailoverURL(url)
 		if err != nil {
-			return nil, fmt.Errorf("REDIS_URL: %w", err)
+			return nil, badURL(err)
 		}
 		options.DialTimeout, options.ReadTimeout, options.PoolTimeout, options.MaxRetries, options.DialerRetries = timeout, timeout, timeout, -1, 1
 		c.Client = redis.NewFailoverClient(options)
@@ -45,7 +46,7 @@ func Open(url, shopID string) (*Client, error) {
 		options, err := &redis.Options{}, error(nil)
 		if c.configured {
 			if options, err = redis.ParseURL(url); err != nil {
-				return nil, fmt.Errorf("REDIS_URL: %w", err)
+				return nil, badURL(err)
 			}
 		}
 		options.DialTimeout, options.ReadTimeout, options.PoolTimeout, options.MaxRetries, options.DialerRetries = timeout, timeout, timeout, -1, 1
@@ -55,6 +56,23 @@ func Open(url, shopID string) (*Client, error) {
 	c.AddHook(breaker{c})
 	return c, nil
 }
+
+// badURL leaves out the URL itself, which may hold a password.
+func badURL(err error) error {
+	if _, quotes := errors.AsType[*url.Error](err); quotes {
+		return errors.New("REDIS_URL is not a URL such as redis://:password@host:6379")
+	}
+	return fmt.Errorf("REDIS_URL: %w", err)
+}
+
+// quiet takes go-redis's own log, which has a line for each failed dial. awaitReturn reports an outage once.
+type quiet struct{}
+
+func (quiet) Printf(ctx context.Context, format string, args ...any) {
+	slog.DebugContext(ctx, fmt.Sprintf(format, args...))
+}
+
+func init() { redis.SetLogger(quiet{}) }
 
 // Key names a key or a channel, apart from those of other shops on the same Redis.
 func (c *Client) Key(parts ...string) string { return c.prefix + strings.Join(parts, ":") }
@@ -110,6 +128,12 @@ func (b breaker) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 
 func (b breaker) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
 	return func(ctx context.Context, commands []redis.Cmder) error {
-		return b.client.guard(ctx, func() error { return next(ctx, commands) })
+		err := b.client.guard(ctx, func() error { return next(ctx, commands) })
+		if errors.Is(err, ErrAway) {
+			for _, command := range commands {
+				command.SetErr(err)
+			}
+		}
+		return err
 	}
 }
