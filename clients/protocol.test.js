@@ -24,8 +24,8 @@ test('the committed schema is the one that is served', async () => {
   const committed = buildSchema(readFileSync(new URL('../schema.generated.graphql', import.meta.url), 'utf8'));
   const differences = [...findBreakingChanges(served, committed), ...findBreakingChanges(committed, served)];
   assert.deepEqual(validateSchema(served), []);
-  // Each implementation has built-in directives of its own.
-  assert.deepEqual(differences.filter(({ type }) => !type.startsWith('DIRECTIVE_')), []);
+  // Each implementation has built-in directives of its own, and graphql-js drops an unused built-in scalar.
+  assert.deepEqual(differences.filter(change => !/^DIRECTIVE_/.test(change.type) && !/^Standard scalar/.test(change.description)), []);
 });
 
 const clients = {

@@ -132,24 +132,30 @@ func TestReadinessFollowsThePrimary(t *testing.T) {
 
 func TestAServerWhosePoolIsFullIsStillReady(t *testing.T) {
 	s := newStoppedShop(t)
-	address, err := url.Parse(s.databaseURL)
-	require.NoError(t, err)
-	settings := address.Query()
-	settings.Set("pool_max_conns", "2")
-	address.RawQuery = settings.Encode()
-	s.use(s.start("DATABASE_URL=" + address.String()))
+	first, tap := s.startTapped()
+	first.stop(syscall.SIGTERM)
+	tappedURL := first.process.Env[len(first.process.Env)-1]
+	s.use(s.start(tappedURL + "&pool_max_conns=2"))
 	reader := s.guest()
 
-	release := s.hold("LOCK TABLE sessions")
+	var stalled atomic.Int64
+	released := make(chan struct{})
+	release := sync.OnceFunc(func() { close(released) })
+	defer release()
+	tap.on(func(sql, _ string) verdict {
+		if !strings.Contains(sql, "transaction_read_only") && !strings.Contains(sql, "ping") {
+			stalled.Add(1)
+			<-released
+		}
+		return pass
+	})
 	read := inBackground(func() answer { return reader.query("{ viewer { id } }") })
 	written := inBackground(func() answer { return s.anonymous.query(newGuest) })
-	eventually(t, "both connections wait", func() bool {
-		return s.count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'") == 2
-	})
-	status, reason := s.server.probe("/readyz")
-	release()
+	eventually(t, "both connections are in use", func() bool { return stalled.Load() >= 2 })
 
+	status, reason := s.server.probe("/readyz")
 	require.Equal(t, http.StatusOK, status, reason)
+	release()
 	(<-read).ok()
 	<-written
 }
