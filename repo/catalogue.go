@@ -5,6 +5,7 @@ import (
 
 	"oncecart/internal/db"
 	"oncecart/internal/freshcache"
+	"oncecart/internal/live"
 	"oncecart/internal/mutation"
 	"oncecart/models"
 )
@@ -99,7 +100,7 @@ func listingBytes(listing models.Listing, found []models.Cursor) int {
 	return 512 + len(listing.Search) + len(listing.Page.After.Key) + 256*len(listing.Tags()) + 64*len(found)
 }
 
-// lookup reads values by key: from the primary for staff, and through a cache for shoppers.
+// lookup reads values by key: from the primary for staff and subscriptions, and through a cache for shoppers.
 type lookup[K comparable, V any] struct {
 	primary *db.DB
 	fetch   func(context.Context, *db.DB, []K) (map[K]V, error)
@@ -113,7 +114,7 @@ func newLookup[K comparable, V any](s *Shop, fetch func(context.Context, *db.DB,
 
 // get returns a value for each key, in order, with the zero value for none.
 func (l lookup[K, V]) get(ctx context.Context, caller models.Caller, keys ...K) ([]V, error) {
-	if !caller.IsStaff() || len(keys) == 0 {
+	if !caller.IsStaff() && !live.Underway(ctx) || len(keys) == 0 {
 		return l.cache.Get(ctx, keys...)
 	}
 	found, err := l.fetch(ctx, l.primary, keys)

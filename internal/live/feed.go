@@ -62,6 +62,10 @@ func Watch(ctx context.Context, topic Topic) {
 	f.hub.watch(f, topic)
 }
 
+// Underway reports whether the context is a reading's. A reading must use no cache: the hint that caused it may be
+// newer than what the cache holds, and no second hint follows.
+func Underway(ctx context.Context) bool { return ctx.Value(roundKey{}) != nil }
+
 // Finish makes the reading under way the last.
 func Finish(ctx context.Context) { ctx.Value(roundKey{}).(*round).last = true }
 
