@@ -68,7 +68,7 @@ func (s *shop) awaitStatus(order, status string) {
 func (s *shop) reconcile() {
 	s.t.Helper()
 	eventually(s.t, "every payment is reconciled", func() bool {
-		s.exec("UPDATE payments SET due_at = now() WHERE due_at > now() AND checks = 0")
+		s.exec("UPDATE payments SET due_at = now() WHERE due_at > now() AND (checks = 0 OR state = 'PENDING')")
 		return s.count("payments WHERE due_at IS NOT NULL") == 0
 	})
 }

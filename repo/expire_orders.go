@@ -14,18 +14,18 @@ import (
 
 const (
 	expiredAtOnce = 250
-	// expiryPatience is how long a batch waits for a held variant. The next sweep is never far off.
+	// expiryPatience is how long a batch waits for a held row. The next sweep is never far off.
 	expiryPatience = 500 * time.Millisecond
 )
 
-// dueOrder is an order whose time is up. Variants stands for the rows that its expiry must lock.
+// dueOrder is an order whose time is up. Needs stands for the coupon and variants that its expiry must lock.
 type dueOrder struct {
 	ID        int64
 	ExpiresAt time.Time
-	Variants  string
+	Needs     string
 }
 
-const selectDueOrders = `SELECT id, expires_at, ARRAY(SELECT DISTINCT variant_id FROM order_lines WHERE order_id = id ORDER BY 1)::text
+const selectDueOrders = `SELECT id, expires_at, concat(coupon_id, ARRAY(SELECT DISTINCT variant_id FROM order_lines WHERE order_id = id ORDER BY 1))
 	FROM orders WHERE status = 'AWAITING_PAYMENT' AND expires_at <= now() AND (expires_at, id) > ($1, $2) ORDER BY expires_at, id LIMIT $3`
 
 // ExpireOrders calls off the unpaid orders whose time is up. It goes past those that it cannot expire, so they hold up no other.
@@ -44,7 +44,7 @@ func (s *Shop) ExpireOrders(ctx context.Context) error {
 	}
 }
 
-// expireWhatCan splits a batch that fails: by its variants if it waited for one, and otherwise in halves.
+// expireWhatCan splits a batch that fails: by what its orders need if it waited for a row, and otherwise in halves.
 func (s *Shop) expireWhatCan(ctx context.Context, due []dueOrder) {
 	err := s.expire(ctx, due)
 	_, waited := errors.AsType[models.Refusal](err)
@@ -53,7 +53,7 @@ func (s *Shop) expireWhatCan(ctx context.Context, due []dueOrder) {
 	case waited:
 		groups := map[string][]dueOrder{}
 		for _, order := range due {
-			groups[order.Variants] = append(groups[order.Variants], order)
+			groups[order.Needs] = append(groups[order.Needs], order)
 		}
 		for _, group := range groups {
 			if len(group) < len(due) {

@@ -67,6 +67,12 @@ func (s *Shop) reconcile(ctx context.Context, claim paymentClaim) error {
 		return err
 	}
 	ours := models.At(entries.Payments, claim.Position)
+	if ours.IsOpen() && ours.Reference == nil {
+		// A repeated start tells only the reference: its answer is the first one's, however old.
+		if ours, _, err = s.syncPayment(ctx, ours); err != nil {
+			return err
+		}
+	}
 	if ours.IsOpen() {
 		ours, _, err = s.syncPayment(ctx, ours)
 	} else {

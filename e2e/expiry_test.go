@@ -1,0 +1,46 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestUnpaidOrdersExpireOnceAcrossServers(t *testing.T) {
+	const count = 300 // more than one batch
+	s := newShop(t, "ONCECART_PAYMENT_WINDOW=1s")
+	s.start()
+	buyers, variant, code := s.guests(count), s.variant("5", count), s.coupon(obj{"amountOff": "1"})
+	free := s.guest().buy(s.variant("0", 1), 1)
+
+	require.Equal(t, map[string]int{"OK": count}, tally(race(count, func(i int) answer { return buyers[i].redeem(code, variant) })))
+	eventually(t, "all have expired", func() bool { return s.count("orders WHERE status = 'EXPIRED'") == count })
+
+	require.Equal(t, count, s.stock(variant))
+	require.Equal(t, 0, s.couponNamed(code).int("uses"))
+	require.Equal(t, count, s.count("outbox WHERE type = 'order.expired'"))
+	require.Equal(t, "CONFIRMED", s.order(free).text("status"))
+}
+
+func TestTroubleWithOneOrderStopsNoOtherExpiring(t *testing.T) {
+	s := newShop(t)
+	buyer, variant, heldVariant := s.guest(), s.variant("5", 10), s.variant("5", 1)
+	bad, held, onHeldVariant, good := buyer.buy(variant, 1), buyer.buy(variant, 1), buyer.buy(heldVariant, 1), buyer.buy(variant, 1)
+	s.exec("ALTER TABLE orders ADD CONSTRAINT broken CHECK (id <> 1 OR status <> 'EXPIRED')")
+	releaseVariant := s.hold("SELECT FROM variants WHERE id = $1 FOR UPDATE", row(heldVariant))
+	// Due a moment from now, so that the order can be held first.
+	s.exec("UPDATE orders SET expires_at = now() + '1s'")
+	releaseOrder := s.hold("SELECT FROM orders WHERE id = $1 FOR UPDATE", row(held))
+
+	s.awaitStatus(good, "EXPIRED")
+	later := buyer.buy(variant, 1)
+	s.endWindow(later)
+	s.awaitStatus(later, "EXPIRED")
+	require.Regexp(t, "cannot be expired.*"+bad, s.server.output())
+
+	releaseOrder()
+	releaseVariant()
+	s.awaitStatus(held, "EXPIRED")
+	s.awaitStatus(onHeldVariant, "EXPIRED")
+	require.Equal(t, 9, s.stock(variant))
+}
