@@ -63,9 +63,8 @@ func (o *Order) SettlePoints(returned Money) (entries []*PointEntry) {
 		taken = 0
 	case OrderStatusConfirmed, OrderStatusCompleted:
 		given = o.PointsToEarn
-		if o.Total > 0 {
-			kept := o.Total - min(returned, o.Total)
-			taken, given = Prorate(taken, kept, o.Total), Prorate(given, kept, o.Total)
+		if kept, whole := o.keptShare(returned); whole > 0 {
+			taken, given = Prorate(taken, kept, whole), Prorate(given, kept, whole)
 		}
 	case OrderStatusAwaitingPayment:
 	}

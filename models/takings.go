@@ -31,6 +31,17 @@ func (o *Order) outstanding() Money {
 // Returned is how much of a paid order's total the shop no longer keeps.
 func (o *Order) Returned() Money { return max(o.Credited, o.Total-o.held()) }
 
+// keptShare is how much of the order still stands. One that cost no money, such as one paid in points, is measured by its goods.
+func (o *Order) keptShare(returned Money) (kept, whole Money) {
+	if o.Total > 0 {
+		return o.Total - min(returned, o.Total), o.Total
+	}
+	for _, line := range o.Lines {
+		kept += line.UnitPrice * Money(line.unrefundedQuantity())
+	}
+	return kept, o.Subtotal
+}
+
 // PaymentStatus sums up the takings. Refunding a surplus leaves an order PAID.
 func (o *Order) PaymentStatus() PaymentStatus {
 	switch {
