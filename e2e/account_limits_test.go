@@ -1,6 +1,11 @@
 package e2e
 
 import (
+	"fmt"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/alexedwards/argon2id"
@@ -14,6 +19,18 @@ func (s *shop) registerCheaply(email string) client {
 	require.NoError(s.t, err)
 	s.exec("UPDATE customers SET password_hash = $1 WHERE email = $2", hash, email)
 	return customer
+}
+
+// visitorFrom is an anonymous caller whom a local proxy reports to be at an address.
+func (s *shop) visitorFrom(address string) client {
+	target, err := url.Parse(s.server.url)
+	require.NoError(s.t, err)
+	proxy := httptest.NewServer(&httputil.ReverseProxy{Transport: httpClient.Transport, Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(target)
+		r.Out.Header.Set("X-Forwarded-For", address)
+	}})
+	s.t.Cleanup(proxy.Close)
+	return s.anonymous.via(&server{url: proxy.URL})
 }
 
 func TestGuessesAreCountedAcrossServersOrElseOnEach(t *testing.T) {
@@ -57,6 +74,29 @@ func TestRightPasswordClearsTheCountOfWrongOnes(t *testing.T) {
 	}
 }
 
+func TestGuessesFromManyAddressesAreLimitedAndLeaveTheOwnerAWayIn(t *testing.T) {
+	post := newPostOffice(t)
+	s := newShop(t, append(post.env, "ONCECART_RATE_LIMIT=on", "ONCECART_TRUSTED_PROXIES=127.0.0.1")...)
+	const email = "buyer@example.com"
+	s.registerCheaply(email)
+	post.next(email)
+
+	var guesses []answer
+	for i := range 12 {
+		stranger := s.visitorFrom(fmt.Sprint("203.0.113.", i+1))
+		for range 20 {
+			guesses = append(guesses, stranger.tryLogin(email, "a wrong guess"))
+		}
+	}
+
+	require.InDelta(t, 205, tally(guesses)["INVALID_CREDENTIALS"], 5, "200, and what was refilled meanwhile")
+	s.anonymous.login(email)
+	traveller := s.visitorFrom("198.51.100.1")
+	traveller.mutate("requestPasswordReset", obj{"email": email}, "").ok()
+	traveller.mutate("resetPassword", obj{"token": post.next(email).token(), "newPassword": newPassword}, "").ok()
+	traveller.tryLogin(email, newPassword).ok()
+}
+
 func TestMailsToOneEmailAreLimited(t *testing.T) {
 	s := newShop(t, append(newPostOffice(t).env, "ONCECART_RATE_LIMIT=on")...)
 	customer, accepted := s.anonymous.register("buyer@example.com"), keyed(obj{})
@@ -69,4 +109,36 @@ func TestMailsToOneEmailAreLimited(t *testing.T) {
 	customer.mutate("requestEmailVerification", obj{}, "").ok()
 	customer.mutate("requestEmailVerification", obj{}, "").is("RATE_LIMITED")
 	require.True(t, customer.mutate("requestEmailVerification", accepted, "").ok().replayed())
+}
+
+func TestAnAddressHasRoomForACrowdAndNoMore(t *testing.T) {
+	for _, scenario := range []struct {
+		quota, field string
+		burst        int
+	}{
+		{"guest sessions from", "createGuestSession", 2000},
+		{"registrations from", `registerCustomer(input: {email: "buyer@example.com", password: "a wrong guess"})`, 1000},
+		{"sign in from", `login(input: {email: "buyer@example.com", password: "a wrong guess"})`, 2000},
+	} {
+		t.Run(scenario.quota, func(t *testing.T) {
+			s := newShop(t, "ONCECART_RATE_LIMIT=on", "ONCECART_TRUSTED_PROXIES=127.0.0.1")
+			s.registerCheaply("buyer@example.com")
+			const aliases = 20
+			crowd, batch := s.visitorFrom("203.0.113.1"), ""
+			for i := range aliases {
+				batch += fmt.Sprintf("a%d: %s { userErrors { message } } ", i, scenario.field)
+			}
+			refuses := func(c client) bool {
+				return strings.Contains(c.query("mutation {"+batch+"}").body.Raw, scenario.quota)
+			}
+
+			admitted := 0
+			for ; !refuses(crowd); admitted += aliases {
+				require.Less(t, admitted, 2*scenario.burst)
+			}
+
+			require.GreaterOrEqual(t, admitted, scenario.burst)
+			require.False(t, refuses(s.visitorFrom("203.0.113.2")))
+		})
+	}
 }

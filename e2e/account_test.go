@@ -113,7 +113,7 @@ func TestSweepRemovesExpiredSessionsAndGuestsWithNothing(t *testing.T) {
 	idle, active, buyer, rewarded, customer := s.guests(250), s.guest(), s.guest(), s.guest(), s.customer()
 	buyer.buy(s.variant("5", 1), 1)
 	s.exec("INSERT INTO point_balances VALUES ($1, 0)", row(rewarded.viewerID()))
-	s.exec("INSERT INTO carts (owner_id, items, updated_at) VALUES ($1, '[]', now())", row(idle[0].viewerID()))
+	idle[0].mutate("createCart", obj{}, "").ok()
 	s.exec("INSERT INTO account_mails (purpose, expires_at) VALUES ('RESET', now()), ('RESET', now() + '1 hour')")
 	kept := []int64{row(active.viewerID()), row(buyer.viewerID()), row(rewarded.viewerID()), row(customer.viewerID())}
 	s.exec("UPDATE sessions SET expires_at = now() WHERE customer_id <> $1", kept[0])

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"syscall"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -39,9 +38,9 @@ func TestDeletionErasesPersonalDataAndKeepsTheBooks(t *testing.T) {
 	customer.mutate("updateProfile", obj{"firstName": mark, "lastName": mark, "phone": mark}, "").ok()
 	customer.saveAddress(obj{"address": home})
 	s.staff.mutate("adjustPoints", obj{"customerId": id, "delta": 5, "note": mark}, "").ok()
-	order := customer.place(with(orderOf(line(s.variant("5", 10), 2)), obj{"email": email, "shippingAddress": home, "remark": mark})).ok().text("order.id")
-	s.exec("UPDATE orders SET billing_address = shipping_address")
-	s.exec("INSERT INTO carts (owner_id, items, email, shipping_address, updated_at) VALUES ($1, '[]', $2, $3, now())", row(id), email, home)
+	order := customer.place(with(orderOf(line(s.variant("5", 10), 2)), obj{"email": email, "shippingAddress": home, "billingAddress": home, "remark": mark})).ok().text("order.id")
+	cart := customer.mutate("createCart", obj{}, "cart { id }").ok().text("cart.id")
+	customer.mutate("updateCart", obj{"cartId": cart, "email": email, "shippingAddress": home, "billingAddress": home}, "").ok()
 
 	customer.mutate("deleteAccount", obj{"password": "not the password"}, "").is("INVALID_CREDENTIALS").at("password")
 	customer.mutate("deleteAccount", obj{}, "").is("INVALID_CREDENTIALS")
@@ -68,19 +67,17 @@ func TestDeletionErasesPersonalDataAndKeepsTheBooks(t *testing.T) {
 func TestDeletionWaitsForAQueuedOrder(t *testing.T) {
 	s := newShop(t)
 	guest := s.guest()
-	// A queue that nobody can settle: the row is visible, and locked from the start.
-	s.server.stop(syscall.SIGTERM)
-	s.exec("INSERT INTO order_queue (owner_id, created_at, key, fingerprint, input) SELECT id, now(), 'a-queued-order', '', '{}' FROM customers")
-	release := s.hold("SELECT FROM order_queue FOR UPDATE")
-	s.use(s.start())
-	guest = guest.via(s.server)
+	settle := s.pauseQueue()
+	guest.mutate("placeOrderAsync", orderOf(line(s.variant("5", 1), 1)), "").ok()
 
 	guest.mutate("deleteAccount", obj{}, "").is("INVALID_STATE")
+	require.Equal(t, []string{"order_queue"}, s.tablesWith("buyer@example.com"))
 
-	s.server.stop(syscall.SIGTERM)
-	release()
-	s.exec("DELETE FROM order_queue")
-	guest.via(s.start()).mutate("deleteAccount", obj{}, "").ok()
+	settle()
+	eventually(t, "the order is placed", func() bool { return s.count("orders") == 1 })
+	guest.mutate("cancelOrder", obj{"orderId": guest.query("{ orders { nodes { id } } }").text("nodes.0.id")}, "").ok()
+	guest.mutate("deleteAccount", obj{}, "").ok()
+	require.Empty(t, s.tablesWith("buyer@example.com"))
 }
 
 func TestDeletionRacingWithAnOrderLetsOnlyOneThrough(t *testing.T) {
