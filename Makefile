@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup build run test generate lint check-generated check-install clients bench dist
+.PHONY: help setup build run test generate docs lint check-generated check-install clients bench dist
 
 # The race detector needs a C compiler, which a machine with only Go and make lacks. Go then turns cgo off.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
@@ -25,6 +25,9 @@ test: setup ## Run the tests on real PostgreSQL and Redis (PACKAGES=./e2e ARGS='
 
 generate: ## Regenerate code from the GraphQL schema
 	go generate ./...
+
+docs: ## Regenerate the tables of settings and locking policies
+	go test -count=1 -run TestDocs . -update
 
 lint: bin/golangci-lint ## Run gofmt, go vet and golangci-lint
 	@scripts/check-format
