@@ -10,10 +10,9 @@ import (
 // Share is a percentage, in millionths of the whole.
 type Share int64
 
-const (
-	wholeShare    Share = 1_000_000
-	percentPlaces       = 4
-)
+const wholeShare Share = 1_000_000
+
+const percentPlaces = 4
 
 // ShareOf converts a percentage that Checker.Percent has passed.
 func ShareOf(percent Decimal) Share {
