@@ -18,7 +18,7 @@ func report(results []result, yardsticks rates) string {
 		if rate > 0 {
 			yardstickRate, ratio = fmt.Sprintf("%.0f", rate), fmt.Sprintf("%.2f", r.perSecond/rate)
 		}
-		rows = append(rows, fmt.Sprintf("%s\t%.0f\t%s\t%s\t%s\t%g\t%.1f\t%.1f\t%.2f\t%.0f\t%s",
+		rows = append(rows, fmt.Sprintf("%s\t%.0f\t%s\t%s\t%s\t%.3g\t%.1f\t%.1f\t%.2f\t%.0f\t%s",
 			r.name, r.perSecond, r.yardstick, yardstickRate, ratio, r.target,
 			r.p50.Seconds()*1000, r.p99.Seconds()*1000, r.p99OverP50(), r.peakMemoryMB, r.verdict(rate)))
 	}

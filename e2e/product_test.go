@@ -102,7 +102,7 @@ func TestListsTakeAFixedNumberOfStatements(t *testing.T) {
 		`{ orders(first: 100) { edges { node { lines { variant { product { variants { nodes { id } } } } } } } } }`: 6,
 	} {
 		require.Len(t, tap.during(func() { require.Len(t, s.staff.via(server).query(query).ok().texts("edges"), 100) },
-			"products", "variants", `"orders"`, "order_lines"), statements, query)
+			"products", "variants", `"orders"`, "order_lines", "flash_sales"), statements, query)
 	}
 }
 

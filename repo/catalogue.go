@@ -1,11 +1,8 @@
 package repo
 
 import (
-	"context"
-
 	"oncecart/internal/db"
 	"oncecart/internal/freshcache"
-	"oncecart/internal/live"
 	"oncecart/internal/mutation"
 	"oncecart/models"
 )
@@ -34,14 +31,14 @@ type catalogue struct {
 
 func (s *Shop) openCatalogue() error {
 	s.catalogueDB = s.db
-	s.productsByID = newLookup(s, fetchProducts, freshcache.Source[int64, *models.Product]{
+	s.productsByID = newGatheredLookup(s, fetchProducts, freshcache.Source[int64, *models.Product]{
 		Changed: s.productChanged, Bytes: productBytes, MaxBytes: productCacheBytes, RefreshBatch: 500,
 	})
-	s.handleProducts = newLookup(s, fetchProductsOfHandles, freshcache.Source[string, int64]{
+	s.handleProducts = newGatheredLookup(s, fetchProductsOfHandles, freshcache.Source[string, int64]{
 		Changed: func(_ string, id int64, loaded freshcache.Moment) bool { return s.productChanges.Of(id).Since(loaded) },
 		Bytes:   func(string, int64) int { return 256 }, MaxBytes: idCacheBytes, RefreshBatch: 2000,
 	})
-	s.variantProducts = newLookup(s, fetchProductsOfVariants, freshcache.Source[int64, int64]{
+	s.variantProducts = newGatheredLookup(s, fetchProductsOfVariants, freshcache.Source[int64, int64]{
 		Changed: func(int64, int64, freshcache.Moment) bool { return false },
 		Bytes:   func(int64, int64) int { return 128 }, MaxBytes: idCacheBytes, RefreshBatch: 2000,
 	})
@@ -98,37 +95,4 @@ func productBytes(_ int64, p *models.Product) int {
 
 func listingBytes(listing models.Listing, found []models.Cursor) int {
 	return 512 + len(listing.Search) + len(listing.Page.After.Key) + 256*len(listing.Tags()) + 64*len(found)
-}
-
-// lookup reads values by key: from the primary for staff and subscriptions, and through a cache for shoppers.
-type lookup[K comparable, V any] struct {
-	primary *db.DB
-	fetch   func(context.Context, *db.DB, []K) (map[K]V, error)
-	cache   *freshcache.Cache[K, V]
-}
-
-func newLookup[K comparable, V any](s *Shop, fetch func(context.Context, *db.DB, []K) (map[K]V, error), source freshcache.Source[K, V]) lookup[K, V] {
-	source.Load = func(ctx context.Context, keys []K) (map[K]V, error) { return fetch(ctx, s.catalogueDB, keys) }
-	return lookup[K, V]{primary: s.db, fetch: fetch, cache: freshcache.New(source)}
-}
-
-// get returns a value for each key, in order, with the zero value for none.
-func (l lookup[K, V]) get(ctx context.Context, caller models.Caller, keys ...K) ([]V, error) {
-	if !caller.IsStaff() && !live.Underway(ctx) || len(keys) == 0 {
-		return l.cache.Get(ctx, keys...)
-	}
-	found, err := l.fetch(ctx, l.primary, keys)
-	values := make([]V, len(keys))
-	for i, key := range keys {
-		values[i] = found[key]
-	}
-	return values, err
-}
-
-// pipelined runs the reads that queue adds in one round trip, with plans that find every row by an index.
-func pipelined(ctx context.Context, from *db.DB, queue func(*db.Tx)) error {
-	return from.Read(ctx, func(tx *db.Tx) error {
-		queue(tx)
-		return nil
-	})
 }

@@ -28,17 +28,12 @@ func (r *Resolver) addCatalogueNodes() {
 func (l *loaders) sawProducts(products ...*models.Product) {
 	for _, product := range products {
 		l.productIDs.add(product.ID)
-		for _, variant := range product.AllVariants {
-			l.variantIDs.add(variant.ID)
-		}
 	}
 }
 
 func (l *loaders) sawVariants(variants ...*models.Variant) {
-	for i, variant := range variants {
-		if i == 0 || variant.Product != variants[i-1].Product {
-			l.sawProducts(variant.Product)
-		}
+	for _, variant := range variants {
+		l.productIDs.add(variant.ProductID)
 	}
 }
 
@@ -53,7 +48,6 @@ func loadProduct(ctx context.Context, id int64) (*models.Product, error) {
 	q := requestOf(ctx)
 	return q.products.load(id, &q.productIDs, func(ids []int64) (map[int64]*models.Product, error) {
 		products, err := q.shop.ProductsByID(ctx, newcomer(ctx), ids)
-		q.sawProducts(products...)
 		return indexBy(products, func(p *models.Product) int64 { return p.ID }), err
 	})
 }

@@ -27,11 +27,7 @@ func (r *queryResolver) Product(ctx context.Context, handle string) (*models.Pro
 	if err != nil {
 		return nil, err
 	}
-	product, err := r.shop.ProductByHandle(ctx, caller, handle)
-	if product != nil {
-		requestOf(ctx).sawProducts(product)
-	}
-	return product, err
+	return r.shop.ProductByHandle(ctx, caller, handle)
 }
 
 func (r *queryResolver) Products(ctx context.Context, first *int32, after *string, search *string, sort *models.ProductSort, filter *models.ProductFilter) (*models.Connection[models.Product], error) {

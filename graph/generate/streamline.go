@@ -15,6 +15,9 @@ import (
 const (
 	concurrentList = "graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, "
 	sequentialList = "marshalInTurn(ctx, len(v), "
+
+	deferredGroup   = "deferred := graphql.NewDeferredGroup(ctx)"
+	noDeferredGroup = "var deferred graphql.DeferredGroup"
 )
 
 // plainField matches the code for a field that has no arguments, directives or error, and is read straight from its
@@ -28,10 +31,11 @@ var plainField = regexp.MustCompile(`return graphql\.ResolveField\(
 \s*return (ec\.marshal[NO](\w+?)2[^(]*)\(ctx, selections, v\)
 (?:.*\n){3}\t\)`)
 
-// streamline takes two costs out of gqlgen's output, for which it has no setting.
+// streamline takes three costs out of gqlgen's output, for which it has no setting.
 //
-// A list starts a goroutine for each element, though our loaders batch without them. And each field gets a context and
-// a trip through the middleware, which a plain scalar has no use for: it cannot fail, and has no children.
+// A list starts a goroutine for each element, though our loaders batch without them. Each field gets a context and
+// a trip through the middleware, which a plain scalar has no use for: it cannot fail, and has no children. And each
+// object works out its path for @defer, though one that is resolved in turn never defers a field.
 func streamline(cfg *config.Config) error {
 	files, err := filepath.Glob(filepath.Join(cfg.Exec.Dir(), "*.generated.go"))
 	if err != nil {
@@ -45,6 +49,7 @@ func streamline(cfg *config.Config) error {
 		}
 		lists += bytes.Count(code, []byte(concurrentList))
 		code = bytes.ReplaceAll(code, []byte(concurrentList), []byte(sequentialList))
+		code = dropUnusedDeferral(code)
 		code = plainField.ReplaceAllFunc(code, func(field []byte) []byte {
 			parts := plainField.FindSubmatch(field)
 			if definition := cfg.Schema.Types[string(parts[3])]; definition == nil || !definition.IsLeafType() {
@@ -64,4 +69,18 @@ func streamline(cfg *config.Config) error {
 		return errors.New("gqlgen's output no longer has the shape that streamline looks for")
 	}
 	return nil
+}
+
+// deferredName appears three times in a function that only makes the group and finds it empty.
+var deferredName = regexp.MustCompile(`\bdeferred\b`)
+
+func dropUnusedDeferral(code []byte) []byte {
+	separator := []byte("\nfunc ")
+	functions := bytes.Split(code, separator)
+	for i, function := range functions {
+		if len(deferredName.FindAll(function, -1)) == 3 {
+			functions[i] = bytes.Replace(function, []byte(deferredGroup), []byte(noDeferredGroup), 1)
+		}
+	}
+	return bytes.Join(functions, separator)
 }

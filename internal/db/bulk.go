@@ -19,7 +19,7 @@ func (db *DB) BeginBulk(ctx context.Context, isolation pgx.TxIsoLevel) (*Tx, err
 	if err != nil {
 		return nil, err
 	}
-	tx.queued.QueuedQueries[0].SQL = "BEGIN ISOLATION LEVEL " + string(isolation)
+	tx.queued.QueuedQueries[0].SQL = "BEGIN ISOLATION LEVEL " + string(isolation) // in place of Begin's
 	tx.Queue(bulkSettings)
 	return tx, nil
 }
