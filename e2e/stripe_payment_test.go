@@ -58,11 +58,19 @@ func TestRepeatedAndBadWebhooks(t *testing.T) {
 	require.Equal(t, http.StatusBadRequest, s.post(paid.Stale()))
 	require.Equal(t, "AWAITING_PAYMENT", s.order(order).text("status"))
 
-	copies := race(20, func(int) answer { return answer{status: s.post(paid)} })
-	require.Equal(t, map[int]int{http.StatusOK: 20}, tallyBy(copies, func(a answer) int { return a.status }))
-	s.deliver(paid.WithNewID(), declined)
-	require.Equal(t, "CONFIRMED PAID 30.00 0.00 0.00", s.books(order))
+	s.deliver(paid, paid.WithNewID(), declined)
 	require.Equal(t, paidEvents, s.events(order))
+
+	// Several rounds, since in the first the copies queue for new database connections and seldom meet.
+	for range 8 {
+		order, intent := s.started()
+		paid := s.fake.Pay(intent)
+		copies := race(20, func(int) answer { return answer{status: s.post(paid)} })
+		require.Equal(t, map[int]int{http.StatusOK: 20}, tallyBy(copies, func(a answer) int { return a.status }))
+		s.deliver(paid.WithNewID())
+		require.Equal(t, "CONFIRMED PAID 30.00 0.00 0.00", s.books(order))
+		require.Equal(t, paidEvents, s.events(order))
+	}
 }
 
 func TestStartPaymentOpensOneIntent(t *testing.T) {
