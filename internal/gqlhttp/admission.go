@@ -18,13 +18,16 @@ const (
 type lane struct {
 	places int64
 	taken  atomic.Int64
+	// withheld places are those that the pace, if there is one, has closed for now.
+	withheld atomic.Int64
+	pace     *pace
 	// turns, if there are any, bound how many of those in the lane run at once.
 	turns chan struct{}
 }
 
 func (l *lane) enter(ctx context.Context, places int64) bool {
 	// A request that is larger than the whole lane still gets in alone.
-	if l.taken.Add(places)-places < l.places && l.awaitTurn(ctx) {
+	if l.taken.Add(places)-places < l.places-l.withheld.Load() && l.awaitTurn(ctx) {
 		return true
 	}
 	l.taken.Add(-places)
@@ -58,8 +61,9 @@ func (l *lane) leave(places int64) {
 
 // A pass is one request's place in a lane.
 type pass struct {
-	lane   *lane
-	places int64
+	lane    *lane
+	places  int64
+	entered time.Time
 }
 
 func newPass(request []byte) pass { return pass{places: 1 + int64(len(request)/bytesPerPlace)} }
@@ -68,7 +72,7 @@ func newPass(request []byte) pass { return pass{places: 1 + int64(len(request)/b
 func (p *pass) moveTo(ctx context.Context, to *lane) bool {
 	if p.lane != to {
 		if p.leave(); to.enter(ctx, p.places) {
-			p.lane = to
+			p.lane, p.entered = to, time.Now()
 		}
 	}
 	return p.lane != nil
@@ -76,6 +80,9 @@ func (p *pass) moveTo(ctx context.Context, to *lane) bool {
 
 func (p *pass) leave() {
 	if p.lane != nil {
+		if p.lane.pace != nil {
+			p.lane.pace.note(p.lane, p.entered)
+		}
 		p.lane.leave(p.places)
 		p.lane = nil
 	}

@@ -3,6 +3,7 @@ package gqlhttp
 import (
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -31,4 +32,37 @@ func TestALargeRequestTakesSeveralPlaces(t *testing.T) {
 	require.False(t, small.moveTo(t.Context(), writes))
 	large.leave()
 	require.True(t, small.moveTo(t.Context(), writes))
+}
+
+func TestALaneHoldsOnlyWhatASlowServerCanFinish(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const step = 10 * time.Millisecond
+		writes := &lane{places: 2500, pace: &pace{}}
+		var queue []pass
+		// run serves 800 a second in order of arrival, and returns the longest wait of its last second.
+		run := func(arrivalsPerStep int) (longest time.Duration) {
+			for left := 15 * time.Second; left > 0; left -= step {
+				for range arrivalsPerStep {
+					if p := newPass(nil); p.moveTo(t.Context(), writes) {
+						queue = append(queue, p)
+					}
+				}
+				time.Sleep(step)
+				for range min(8, len(queue)) {
+					if left <= time.Second {
+						longest = max(longest, time.Since(queue[0].entered))
+					}
+					queue[0].leave()
+					queue = queue[1:]
+				}
+			}
+			return longest
+		}
+
+		longest := run(16)
+		require.Less(t, longest, 2*longestQueue)
+		require.Greater(t, longest, longestQueue/2, "the server has work waiting")
+		run(1)
+		require.Zero(t, writes.withheld.Load())
+	})
 }

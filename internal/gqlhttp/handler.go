@@ -57,7 +57,7 @@ type Handler struct {
 func NewHandler(app App, settings Settings) *Handler {
 	return &Handler{
 		app: app, settings: settings, executor: newExecutor(app.Schema), origins: allowOrigins(settings.CORSOrigins),
-		writes:        lane{places: int64(settings.MaxWrites)},
+		writes:        lane{places: int64(settings.MaxWrites), pace: &pace{}},
 		reads:         lane{places: int64(settings.MaxReads), turns: make(chan struct{}, max(1, app.Connections*3/4))},
 		subscriptions: lane{places: int64(settings.MaxSubscriptions)},
 		sockets:       lane{places: int64(settings.MaxSubscriptions)},
