@@ -22,18 +22,11 @@ func measureNATS(ctx context.Context, shop *shop, counted time.Duration) (result
 	if err != nil {
 		return result{}, err
 	}
-	dir, err := os.MkdirTemp("", "oncecart-bench-nats-")
+	broker, stopNATS, err := shop.useNATS(ctx)
 	if err != nil {
 		return result{}, err
 	}
-	defer os.RemoveAll(dir)
-	broker, err := natstest.Start(ctx, ".", dir)
-	if err != nil {
-		return result{}, err
-	}
-	defer broker.Stop()
-	shop.settings = []string{"NATS_URL=" + broker.URL}
-	defer func() { shop.settings = nil }()
+	defer stopNATS()
 
 	with := result{ownYardstick: without.perSecond}
 	var drained time.Duration
@@ -61,6 +54,24 @@ func measureNATS(ctx context.Context, shop *shop, counted time.Duration) (result
 	}
 	log.Printf("NATS had %d order.placed events %.2f s after the last order", stored, drained.Seconds())
 	return with, err
+}
+
+// useNATS has the next servers publish to a new broker, until stop is called.
+func (s *shop) useNATS(ctx context.Context) (_ *natstest.Server, stop func(), _ error) {
+	dir, err := os.MkdirTemp("", "oncecart-bench-nats-")
+	if err != nil {
+		return nil, nil, err
+	}
+	broker, err := natstest.Start(ctx, ".", dir)
+	if err != nil {
+		return nil, nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	s.settings = []string{"NATS_URL=" + broker.URL}
+	return broker, func() {
+		s.settings = nil
+		broker.Stop()
+		_ = os.RemoveAll(dir) // it is under the system's temporary directory
+	}, nil
 }
 
 func awaitBacklog(ctx context.Context, shop *shop) (time.Duration, error) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"net/url"
 	"os"
 	"strings"
 	"syscall"
@@ -88,17 +87,7 @@ func (s *shop) withCatalogue(ctx context.Context, products int) (*importedShop, 
 	if imported := importedShops[products]; imported != nil {
 		return imported, nil
 	}
-	name, databases := fmt.Sprint("catalogue_", products), *s.databases
-	address, err := url.Parse(databases.DatabaseURL)
-	if err != nil {
-		return nil, err
-	}
-	address.Path = "/" + name
-	databases.DatabaseURL = address.String()
-	if _, err := s.db.Exec(ctx, "CREATE DATABASE "+name); err != nil {
-		return nil, err
-	}
-	sized, err := openShop(ctx, s.binary, &databases)
+	sized, err := s.inNewDatabase(ctx, fmt.Sprint("catalogue_", products), "")
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +97,7 @@ func (s *shop) withCatalogue(ctx context.Context, products int) (*importedShop, 
 	}
 
 	command := sized.command(ctx, "import", "-")
-	command.Stdin = productFile(products)
+	command.Stdin = productFile("product", products)
 	began := time.Now()
 	if output, err := command.CombinedOutput(); err != nil || !bytes.Contains(output, fmt.Appendf(nil, "variants: %d created", products)) {
 		return nil, fmt.Errorf("import ended with %v: %s", command.ProcessState, output)
@@ -118,11 +107,11 @@ func (s *shop) withCatalogue(ctx context.Context, products int) (*importedShop, 
 }
 
 // productFile gives each product one variant, which makes the most work for a given number of variants.
-func productFile(products int) io.Reader {
+func productFile(handlePrefix string, products int) io.Reader {
 	words := newWords(1)
 	file := bytes.NewBufferString("Handle,Title,Body (HTML),Vendor,Tags,Variant SKU,Variant Inventory Tracker,Variant Inventory Qty,Variant Price,Image Src\n")
 	for i := range products {
-		fmt.Fprintf(file, "product-%d,%s,<p>%s</p>,%s,\"%s, %s\",SKU-%[1]d,shopify,100,%[7]d.99,https://example.test/%[1]d.jpg\n",
+		fmt.Fprintf(file, handlePrefix+"-%d,%s,<p>%s</p>,%s,\"%s, %s\",SKU-%[1]d,shopify,100,%[7]d.99,https://example.test/%[1]d.jpg\n",
 			i, words(3), words(20), words(1), words(1), words(1), i%500)
 	}
 	return file

@@ -30,7 +30,7 @@ type options struct {
 func main() {
 	var opts options
 	flag.StringVar(&opts.binary, "binary", "bin/oncecart", "the server to measure")
-	flag.StringVar(&opts.workloads, "workloads", workloadNames(), "the workloads to run, separated by commas")
+	flag.StringVar(&opts.workloads, "workloads", namesOf(workloads), "the workloads to run, separated by commas; there are also "+namesOf(wideWorkloads))
 	flag.IntVar(&opts.clients, "clients", 256, "signed-in clients, each with one request in flight")
 	flag.IntVar(&opts.seconds, "seconds", 10, "seconds counted for each workload, after "+warmUp.String()+" of warm-up")
 	flag.BoolVar(&opts.yardsticks, "yardsticks", true, "measure the textbook and ceiling yardsticks (75 s)")

@@ -13,15 +13,15 @@ var orderWorkloads = []workload{
 }
 
 const (
-	orderAnswer  = `replayed userErrors { code message } order { id number status total { amount currencyCode } }`
-	orderDetails = `"lines":[{"variantId":"%s","quantity":1}],` +
-		`"shippingAddress":{"name":"A B","line1":"1 Some Street","city":"Town","postalCode":"12345","countryCode":"US"}`
+	placeOrderQuery = `mutation PlaceOrder($input: PlaceOrderInput!) { placeOrder(input: $input) {
+		replayed userErrors { code message } order { id number status total { amount currencyCode } } } }`
+	shipping     = `"shippingAddress":{"name":"A B","line1":"1 Some Street","city":"Town","postalCode":"12345","countryCode":"US"}`
+	orderDetails = `"lines":[{"variantId":"%s","quantity":1}],` + shipping
 )
 
 // orderRequest takes a key and a variant's id. more is further fields of the input, each after a comma.
 func orderRequest(more string, want ...string) *request {
-	return newRequest(`mutation PlaceOrder($input: PlaceOrderInput!) { placeOrder(input: $input) { `+orderAnswer+` } }`,
-		`{"input":{"clientMutationId":"%s",`+orderDetails+more+`}}`, want...)
+	return newRequest(placeOrderQuery, `{"input":{"clientMutationId":"%s",`+orderDetails+more+`}}`, want...)
 }
 
 var placeOrder = orderRequest("",

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net"
+	"net/url"
 	"os"
 	"os/exec"
 	"slices"
@@ -43,6 +44,21 @@ func openShop(ctx context.Context, binary string, databases *localdb.Servers) (*
 		return nil, err
 	}
 	return &shop{binary: binary, addr: free.Addr().String(), staffToken: rand.Text() + rand.Text(), databases: databases, db: db}, nil
+}
+
+// inNewDatabase is another shop on the same servers. options are those of CREATE DATABASE.
+func (s *shop) inNewDatabase(ctx context.Context, name, options string) (*shop, error) {
+	databases := *s.databases
+	address, err := url.Parse(databases.DatabaseURL)
+	if err != nil {
+		return nil, err
+	}
+	address.Path = "/" + name
+	databases.DatabaseURL = address.String()
+	if _, err := s.db.Exec(ctx, "CREATE DATABASE "+name+" "+options); err != nil {
+		return nil, err
+	}
+	return openShop(ctx, s.binary, &databases)
 }
 
 // command runs the binary with its default settings but for rate limits, whatever the caller's shell has set.

@@ -37,7 +37,7 @@ type result struct {
 	misses       []string
 }
 
-func workloadNames() string {
+func namesOf(workloads []workload) string {
 	var names []string
 	for _, w := range workloads {
 		names = append(names, w.name)
@@ -47,12 +47,13 @@ func workloadNames() string {
 
 func chooseWorkloads(names string) ([]workload, error) {
 	var chosen []workload
+	known := slices.Concat(workloads, wideWorkloads)
 	for name := range strings.SplitSeq(names, ",") {
-		i := slices.IndexFunc(workloads, func(w workload) bool { return w.name == name })
+		i := slices.IndexFunc(known, func(w workload) bool { return w.name == name })
 		if i < 0 {
-			return nil, fmt.Errorf("no workload is named %q; choose from %s", name, workloadNames())
+			return nil, fmt.Errorf("no workload is named %q; choose from %s", name, namesOf(known))
 		}
-		chosen = append(chosen, workloads[i])
+		chosen = append(chosen, known[i])
 	}
 	return chosen, nil
 }

@@ -38,7 +38,7 @@ var schema = sync.OnceValue(func() *ast.Schema {
 
 // client is a caller of one server. It is safe to use from many goroutines.
 type client struct {
-	t      *testing.T
+	t      testing.TB
 	server *server
 	token  string
 }
@@ -49,7 +49,7 @@ func (c client) via(server *server) client { c.server = server; return c }
 // answer is a response, seen from its first field in "data".
 type answer struct {
 	gjson.Result
-	t      *testing.T
+	t      testing.TB
 	status int
 	body   gjson.Result
 }

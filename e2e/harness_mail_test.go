@@ -23,7 +23,7 @@ type letter struct {
 
 // postOffice is a real SMTP server that keeps what it is sent. Pass its env to newShop.
 type postOffice struct {
-	t   *testing.T
+	t   testing.TB
 	env []string
 
 	mu       sync.Mutex

@@ -15,7 +15,7 @@ import (
 
 // server is a running "oncecart serve". A data race or an internal error in it fails the test.
 type server struct {
-	t       *testing.T
+	t       testing.TB
 	url     string
 	process *exec.Cmd
 	exited  chan struct{}
@@ -42,7 +42,7 @@ func (s *shop) start(env ...string) *server {
 	return server
 }
 
-func launch(t *testing.T, process *exec.Cmd) *server {
+func launch(t testing.TB, process *exec.Cmd) *server {
 	s := &server{t: t, process: process, exited: make(chan struct{}), ready: make(chan struct{})}
 	process.Stdout, process.Stderr = s, s
 	require.NoError(t, process.Start())

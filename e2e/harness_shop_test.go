@@ -18,7 +18,7 @@ const adminToken = "the-staff-token-of-the-tests"
 
 // shop is one test's database, with a server. When the test ends the audit must pass.
 type shop struct {
-	t           *testing.T
+	t           testing.TB
 	databaseURL string
 	db          *pgxpool.Pool
 	env         []string
@@ -40,7 +40,11 @@ func newShop(t *testing.T, env ...string) *shop {
 
 func newStoppedShop(t *testing.T, env ...string) *shop {
 	t.Parallel()
-	s := &shop{t: t, databaseURL: newDatabase(t, "migrated")}
+	return openShop(t, newDatabase(t, "migrated"), env...)
+}
+
+func openShop(t testing.TB, databaseURL string, env ...string) *shop {
+	s := &shop{t: t, databaseURL: databaseURL}
 	var err error
 	s.db, err = pgxpool.New(t.Context(), s.databaseURL)
 	require.NoError(t, err)
@@ -59,7 +63,7 @@ func newStoppedShop(t *testing.T, env ...string) *shop {
 	return s
 }
 
-func newDatabase(t *testing.T, template string) string {
+func newDatabase(t testing.TB, template string) string {
 	name := fmt.Sprint("shop_", databases.Add(1))
 	_, err := postgres.Exec(t.Context(), "CREATE DATABASE "+name+" TEMPLATE "+template)
 	require.NoError(t, err)
@@ -120,7 +124,7 @@ func (s *shop) hold(sql string, args ...any) (release func()) {
 }
 
 // eventually waits for what another process does in the background, where there is no signal to wait on.
-func eventually(t *testing.T, what string, done func() bool) {
+func eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
 		require.True(t, time.Now().Before(deadline), "gave up waiting until %s", what)

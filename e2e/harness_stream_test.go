@@ -19,7 +19,7 @@ import (
 
 // stream is a subscription by either transport.
 type stream struct {
-	t *testing.T
+	t testing.TB
 	// read waits for an answer. It gives "complete" at a proper end, and "broken" at any other.
 	read func() string
 }
@@ -30,7 +30,7 @@ var transports = map[string]func(c client, query string, variables obj) stream{
 	"SSE":       client.eventStream,
 }
 
-func answerOf(t *testing.T, status int, body string) answer {
+func answerOf(t testing.TB, status int, body string) answer {
 	parsed := gjson.Parse(body)
 	return answer{Result: parsed.Get("data.@values.0"), t: t, status: status, body: parsed}
 }
@@ -100,7 +100,7 @@ func (c client) eventStream(query string, variables obj) stream {
 
 type socket struct {
 	*websocket.Conn
-	t *testing.T
+	t testing.TB
 }
 
 // dialSocket returns the handshake's status, and a socket if that is 101.

@@ -19,7 +19,7 @@ const allowLoopback = "ONCECART_WEBHOOK_NETWORKS=127.0.0.1/32"
 
 // receiver is a webhook's other end, on loopback.
 type receiver struct {
-	t           *testing.T
+	t           testing.TB
 	id, secret  string
 	url         string
 	posts       chan post
