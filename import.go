@@ -8,13 +8,11 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"oncecart/internal/localdb"
 	"oncecart/internal/shopifycsv"
 	"oncecart/repo"
-	"oncecart/samples"
 )
 
 const progressInterval = time.Second
@@ -85,13 +83,4 @@ func (c *importCommand) print(report *repo.ImportReport, notes []string) {
 	for _, note := range slices.Sorted(maps.Keys(report.Notes)) {
 		fmt.Printf("Note: %s: %d\n", note, report.Notes[note])
 	}
-}
-
-// loadSampleCatalogue fills a shop that has no products.
-func loadSampleCatalogue(ctx context.Context, shop *repo.Shop) error {
-	file, err := readProductFile(strings.NewReader(samples.Catalogue), shop)
-	if err == nil {
-		_, err = shop.ImportProducts(ctx, file, repo.ImportOptions{IntoEmptyShop: true})
-	}
-	return err
 }

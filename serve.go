@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"time"
 
+	"oncecart/internal/demo"
 	"oncecart/internal/gqlhttp"
 	"oncecart/internal/localdb"
 	"oncecart/internal/playground"
@@ -48,7 +49,7 @@ func (c *serveCommand) Run(ctx context.Context, storage *storage) error {
 	return storage.withShop(ctx, localdb.Start, c.Settings, func(shop *repo.Shop) error {
 		api := resolvers.NewHandler(shop, c.API)
 		if c.Demo {
-			if err := loadSampleCatalogue(ctx, shop); err != nil {
+			if err := loadSamples(ctx, shop); err != nil {
 				return err
 			}
 		}
@@ -60,15 +61,16 @@ func (c *serveCommand) Run(ctx context.Context, storage *storage) error {
 		if err := c.welcome(ctx, shop, listener.Addr()); err != nil {
 			return err
 		}
-		return c.serveUntilDone(ctx, listener, routes(ctx, shop, api), api)
+		return c.serveUntilDone(ctx, listener, c.routes(ctx, shop, api), api)
 	})
 }
 
 func (c *serveCommand) welcome(ctx context.Context, shop *repo.Shop, addr net.Addr) error {
 	staff := `send "Authorization: Bearer TOKEN" with your ONCECART_ADMIN_TOKEN`
+	var key, links string
 	if c.AdminToken == "" {
-		key, err := shop.FirstStaffKey(ctx)
-		if err != nil {
+		var err error
+		if key, err = shop.FirstStaffKey(ctx); err != nil {
 			return err
 		}
 		staff = `send "Authorization: Bearer TOKEN" with the token shown at first start, or a new one from "oncecart staff-key"`
@@ -76,16 +78,23 @@ func (c *serveCommand) welcome(ctx context.Context, shop *repo.Shop, addr net.Ad
 			staff = fmt.Sprintf("send this header, which is shown only once:\n              {\"Authorization\": \"Bearer %s\"}", key)
 		}
 	}
-	fmt.Printf("Oncecart is ready.\n  API         http://%s/graphql\n  Playground  http://%[1]s/playground\n  As staff    %s\n", addr, staff)
+	if c.Demo {
+		links = demoLinks(addr, key)
+	}
+	fmt.Printf("Oncecart is ready.\n%s  API         http://%s/graphql\n  Playground  http://%[2]s/playground\n  As staff    %s\n", links, addr, staff)
 	return nil
 }
 
-func routes(stopping context.Context, shop *repo.Shop, api http.Handler) http.Handler {
+func (c *serveCommand) routes(stopping context.Context, shop *repo.Shop, api http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", api)
 	workers.AddWebhookRoutes(mux, shop)
 	mux.HandleFunc("GET /playground", playground.Serve)
-	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
+	if c.Demo {
+		demo.Mount(mux)
+	} else {
+		mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
+	}
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
 	ready := shop.ReadinessCheck()
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {

@@ -224,7 +224,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "account.graphqls" "address.graphqls" "address_book.graphqls" "cart.graphqls" "checkout.graphqls" "collection.graphqls" "core.graphqls" "coupon.graphqls" "flash_sale.graphqls" "fulfillment.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "refund.graphqls" "session.graphqls" "shipping.graphqls" "staff_key.graphqls" "subscription.graphqls" "tax.graphqls" "variant.graphqls" "webhook.graphqls"
+//go:embed "account.graphqls" "address.graphqls" "address_book.graphqls" "audit.graphqls" "cart.graphqls" "checkout.graphqls" "collection.graphqls" "core.graphqls" "coupon.graphqls" "flash_sale.graphqls" "fulfillment.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "refund.graphqls" "session.graphqls" "shipping.graphqls" "staff_key.graphqls" "subscription.graphqls" "tax.graphqls" "variant.graphqls" "webhook.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -239,6 +239,7 @@ var sources = []*ast.Source{
 	{Name: "account.graphqls", Input: sourceData("account.graphqls"), BuiltIn: false},
 	{Name: "address.graphqls", Input: sourceData("address.graphqls"), BuiltIn: false},
 	{Name: "address_book.graphqls", Input: sourceData("address_book.graphqls"), BuiltIn: false},
+	{Name: "audit.graphqls", Input: sourceData("audit.graphqls"), BuiltIn: false},
 	{Name: "cart.graphqls", Input: sourceData("cart.graphqls"), BuiltIn: false},
 	{Name: "checkout.graphqls", Input: sourceData("checkout.graphqls"), BuiltIn: false},
 	{Name: "collection.graphqls", Input: sourceData("collection.graphqls"), BuiltIn: false},
@@ -307,6 +308,18 @@ func (ec *executionContext) childFields_AdjustPointsPayload(ctx context.Context,
 		return ec.fieldContext_AdjustPointsPayload_customer(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AdjustPointsPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_AuditFinding(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "invariant":
+		return ec.fieldContext_AuditFinding_invariant(ctx, field)
+	case "breaches":
+		return ec.fieldContext_AuditFinding_breaches(ctx, field)
+	case "examples":
+		return ec.fieldContext_AuditFinding_examples(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AuditFinding", field.Name)
 }
 
 func (ec *executionContext) childFields_Cart(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

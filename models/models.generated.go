@@ -71,6 +71,16 @@ type AdjustStockInput struct {
 	Delta int32 `json:"delta"`
 }
 
+// The verdict on one invariant.
+type AuditFinding struct {
+	// What must hold, in words.
+	Invariant string `json:"invariant"`
+	// How many rows break it. 0 when it holds.
+	Breaches int32 `json:"breaches"`
+	// Describes the first 10 of them.
+	Examples []string `json:"examples"`
+}
+
 // What cancelOrder needs.
 type CancelOrderInput struct {
 	// The idempotency key: a UUID made once per user action, and sent again with every retry.

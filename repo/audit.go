@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/uptrace/bun"
+
+	"oncecart/models"
 )
 
 // Each file is one invariant: a comment that states it, then a query that describes the rows that break it.
@@ -17,16 +19,8 @@ var invariants embed.FS
 
 const breachesShown = 10
 
-// Finding is the verdict on one invariant.
-type Finding struct {
-	Invariant string
-	Breaches  int
-	// Examples describes the first few breaches.
-	Examples []string
-}
-
 // Audit recomputes every invariant from the stored rows. It reads one snapshot, so the shop can go on selling.
-func (s *Shop) Audit(ctx context.Context) (findings []Finding, _ error) {
+func (s *Shop) Audit(ctx context.Context) (findings []models.AuditFinding, _ error) {
 	files, err := invariants.ReadDir("audit")
 	if err != nil {
 		return nil, err
@@ -40,13 +34,13 @@ func (s *Shop) Audit(ctx context.Context) (findings []Finding, _ error) {
 			comment, query, _ := strings.Cut(string(text), "\n")
 			var breaches []struct {
 				Example string
-				Total   int
+				Total   int32
 			}
 			if err := tx.NewRaw("SELECT example, count(*) OVER () AS total FROM (?) AS breach (example) LIMIT ?",
 				bun.Safe(query), breachesShown).Scan(ctx, &breaches); err != nil {
 				return fmt.Errorf("%s: %w", file.Name(), err)
 			}
-			finding := Finding{Invariant: strings.TrimPrefix(comment, "-- ")}
+			finding := models.AuditFinding{Invariant: strings.TrimPrefix(comment, "-- ")}
 			for _, breach := range breaches {
 				finding.Breaches, finding.Examples = breach.Total, append(finding.Examples, breach.Example)
 			}
