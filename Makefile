@@ -41,7 +41,7 @@ check-generated: ## Fail if generated code or go.mod is out of date
 check-install: setup ## Run a shop from a release archive, and from "go install" in a clone of HEAD
 	go test -count=1 -tags install ./e2e -run '^TestInstall'
 
-clients: setup build clients/node_modules/.package-lock.json ## Check the schema and the server with real clients (needs Node 20)
+clients: setup build clients/node_modules/.package-lock.json ## Check the schema, the examples and the demo with real clients (needs Node 20 and Chromium)
 	cd clients && npm test
 
 bench: setup build ## Measure the server against its yardsticks (VENDURE=1 adds Vendure; ARGS=-help lists options)

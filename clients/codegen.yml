@@ -1,9 +1,13 @@
 schema: generated/schema.graphql
-documents: ../examples/operations/*.graphql
+config:
+  # A new scalar fails here until it is given a type, rather than becoming `unknown` in every client.
+  strictScalars: true
+  scalars: {Decimal: string, DateTime: string}
 generates:
   generated/codegen/:
+    documents: ../examples/operations/*.graphql
     preset: client
-    config:
-      # A new scalar fails here until it is given a type, rather than becoming `unknown` in every client.
-      strictScalars: true
-      scalars: {Decimal: string, DateTime: string}
+  generated/demo-types.d.ts:
+    documents: ../internal/demo/site/operations.js
+    plugins: [typescript, typescript-operations]
+    config: {enumsAsTypes: true}

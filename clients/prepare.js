@@ -1,6 +1,6 @@
 // Lays out the schema and the example operations as the Relay compiler wants them: one schema file, and each
 // definition in a graphql`` tag of a module named after its operation.
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parse, print } from 'graphql';
 
@@ -19,3 +19,4 @@ for (const { name, text } of readAll('../examples/operations', '.graphql')) {
   const tags = parse(text).definitions.map(definition => `graphql\`${print(definition)}\`;\n`);
   writeFileSync(`generated/relay/${name}.ts`, `import { graphql } from 'relay-runtime';\n${tags.join('')}`);
 }
+cpSync('relay', 'generated/relay', { recursive: true });

@@ -85,6 +85,7 @@ type MutationResolver interface {
 type QueryResolver interface {
 	Node(ctx context.Context, id models.ID) (models.Node, error)
 	Customers(ctx context.Context, first *int32, after *string, filter *models.CustomerFilter) (*models.Connection[models.Customer], error)
+	Audit(ctx context.Context) ([]models.AuditFinding, error)
 	Cart(ctx context.Context, id models.ID) (*models.Cart, error)
 	QuoteOrder(ctx context.Context, input models.QuoteOrderInput) (*models.Quote, error)
 	OrderRequest(ctx context.Context, clientMutationID string) (*models.OrderRequest, error)
@@ -4879,6 +4880,56 @@ func (ec *executionContext) fieldContext_Query_customers(ctx context.Context, fi
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_audit(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_audit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().Audit(ctx)
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				roles, err := ec.unmarshalNRole2ᚕoncecartᚋmodelsᚐRoleᚄ(ctx, []any{"STAFF"})
+				if err != nil {
+					var zeroVal []models.AuditFinding
+					return zeroVal, err
+				}
+				if ec.Directives.Access == nil {
+					var zeroVal []models.AuditFinding
+					return zeroVal, errors.New("directive access is not implemented")
+				}
+				return ec.Directives.Access(ctx, nil, directive0, roles)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []models.AuditFinding) graphql.Marshaler {
+			return ec.marshalNAuditFinding2ᚕoncecartᚋmodelsᚐAuditFindingᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_audit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AuditFinding(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_cart(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6769,6 +6820,13 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 		case "customers":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query_customers(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "audit":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Query_audit(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
