@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup build run test generate docs lint check-generated check-install clients bench dist
+.PHONY: help setup build run test test-scale generate docs lint check-generated check-install clients bench dist
 
 # The race detector needs a C compiler, which a machine with only Go and make lacks. Go then turns cgo off.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
@@ -22,6 +22,10 @@ run: $(if $(DATABASE_URL),,setup) build ## Start the demo shop, on private datab
 test: setup ## Run the tests on real PostgreSQL and Redis (PACKAGES=./e2e ARGS='-run Name')
 	@$(if $(RACE),,echo 'Testing without the race detector, which needs a C compiler.')
 	go test -count=1 $(RACE) $(PACKAGES) $(ARGS)
+
+test-scale: setup ## Test PgBouncer, a replica, failover and Redis Sentinel, each for real
+	@scripts/install-pgbouncer
+	go test -count=1 $(RACE) -tags scale ./e2e -run '^TestScale' $(ARGS)
 
 generate: ## Regenerate code from the GraphQL schema
 	go generate ./...

@@ -13,6 +13,7 @@ import (
 	"oncecart/internal/gqlhttp"
 	"oncecart/internal/localdb"
 	"oncecart/internal/playground"
+	"oncecart/internal/telemetry"
 	"oncecart/repo"
 	"oncecart/resolvers"
 	"oncecart/workers"
@@ -28,8 +29,9 @@ const (
 )
 
 type serveCommand struct {
-	Addr       string        `env:"ONCECART_ADDR" default:"127.0.0.1:8080" help:"Where to listen."`
-	DrainDelay time.Duration `env:"ONCECART_DRAIN_DELAY" default:"0s" help:"How long to keep serving after a signal to stop, while /readyz fails. Behind a load balancer, give it time to notice."`
+	Addr        string        `env:"ONCECART_ADDR" default:"127.0.0.1:8080" help:"Where to listen."`
+	MetricsAddr string        `env:"ONCECART_METRICS_ADDR" placeholder:"HOST:PORT" help:"Where to serve Prometheus metrics, which need no token. Off unless set."`
+	DrainDelay  time.Duration `env:"ONCECART_DRAIN_DELAY" default:"0s" help:"How long to keep serving after a signal to stop, while /readyz fails. Behind a load balancer, give it time to notice."`
 	repo.Settings
 	API gqlhttp.Settings `embed:"" group:"HTTP"`
 }
@@ -46,6 +48,11 @@ func (c *serveCommand) Run(ctx context.Context, storage *storage) error {
 	if err != nil {
 		return fmt.Errorf("ONCECART_ADDR: %w", err)
 	}
+	flushTraces, err := telemetry.StartTracing(ctx, version())
+	if err != nil {
+		return err
+	}
+	defer flushTraces()
 	return storage.withShop(ctx, localdb.Start, c.Settings, func(shop *repo.Shop) error {
 		api := resolvers.NewHandler(shop, c.API)
 		if c.Demo {
@@ -53,6 +60,11 @@ func (c *serveCommand) Run(ctx context.Context, storage *storage) error {
 				return err
 			}
 		}
+		stopMetrics, err := serveMetrics(ctx, c.MetricsAddr, shop)
+		if err != nil {
+			return err
+		}
+		defer stopMetrics()
 		stopWorkers, err := workers.Start(ctx, shop)
 		if err != nil {
 			return err

@@ -24,10 +24,12 @@ const (
 
 type commandLine struct {
 	storage
+	logging
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Serve serveCommand `cmd:"" help:"Migrate the database, then serve the API."`
 	transferCommands
+	backupCommands
 	Audit    auditCommand    `cmd:"" help:"Recompute every invariant from the stored rows. Exits 0 when all hold."`
 	StaffKey staffKeyCommand `cmd:"" help:"Make a staff token and print it."`
 	Schema   schemaCommand   `cmd:"" help:"Print the GraphQL schema."`
@@ -47,6 +49,7 @@ func main() {
 		os.Exit(exitUsage)
 	}
 
+	line.startLog()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	command.BindTo(ctx, (*context.Context)(nil))

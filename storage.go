@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"log/slog"
+	"time"
 
 	"oncecart/graph"
 	"oncecart/internal/db"
@@ -17,13 +18,20 @@ type storage struct {
 	RedisURL    string `env:"REDIS_URL" placeholder:"URL" help:"Redis to use. The shop works without one."`
 	DataDir     string `env:"ONCECART_DATA_DIR" default:"${dataDir}" type:"path" help:"Where the private servers keep their data."`
 	Currency    string `env:"ONCECART_CURRENCY" placeholder:"USD" help:"The shop's currency. It is fixed at first start."`
+
+	SlowSQL time.Duration `name:"slow-sql" env:"ONCECART_SLOW_SQL" default:"500ms" help:"Log each round trip to PostgreSQL that takes this long, without its values. 0 logs none."`
 }
 
 // privateServers is localdb.Start, or localdb.Join for a command that may run beside the server.
 type privateServers func(context.Context, string) (*localdb.Servers, error)
 
 // withShop opens the shop, migrated, for as long as use runs.
-func (s *storage) withShop(ctx context.Context, private privateServers, settings repo.Settings, use func(*repo.Shop) error) (err error) {
+func (s *storage) withShop(ctx context.Context, private privateServers, settings repo.Settings, use func(*repo.Shop) error) error {
+	return s.withDatabase(ctx, private, func(database *db.DB) error { return s.withShopIn(ctx, database, settings, use) })
+}
+
+// withDatabase opens the database as it is.
+func (s *storage) withDatabase(ctx context.Context, private privateServers, use func(*db.DB) error) error {
 	if s.DatabaseURL == "" {
 		servers, err := private(ctx, s.DataDir)
 		if err != nil {
@@ -40,11 +48,15 @@ func (s *storage) withShop(ctx context.Context, private privateServers, settings
 		}
 	}
 
-	database, err := db.Open(ctx, s.DatabaseURL)
+	database, err := db.Open(ctx, s.DatabaseURL, s.SlowSQL)
 	if err != nil {
 		return err
 	}
 	defer database.Close()
+	return use(database)
+}
+
+func (s *storage) withShopIn(ctx context.Context, database *db.DB, settings repo.Settings, use func(*repo.Shop) error) (err error) {
 	if err := database.Migrate(ctx, migrations.Files); err != nil {
 		return err
 	}

@@ -224,7 +224,7 @@ func newExecutionContext(
 	}
 }
 
-//go:embed "account.graphqls" "address.graphqls" "address_book.graphqls" "audit.graphqls" "cart.graphqls" "checkout.graphqls" "collection.graphqls" "core.graphqls" "coupon.graphqls" "flash_sale.graphqls" "fulfillment.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "refund.graphqls" "session.graphqls" "shipping.graphqls" "staff_key.graphqls" "subscription.graphqls" "tax.graphqls" "variant.graphqls" "webhook.graphqls"
+//go:embed "account.graphqls" "address.graphqls" "address_book.graphqls" "audit.graphqls" "cart.graphqls" "checkout.graphqls" "collection.graphqls" "core.graphqls" "coupon.graphqls" "flash_sale.graphqls" "fulfillment.graphqls" "operations.graphqls" "order.graphqls" "payment.graphqls" "points.graphqls" "product.graphqls" "refund.graphqls" "session.graphqls" "shipping.graphqls" "staff_key.graphqls" "subscription.graphqls" "tax.graphqls" "variant.graphqls" "webhook.graphqls"
 var sourcesFS embed.FS
 
 func sourceData(filename string) string {
@@ -247,6 +247,7 @@ var sources = []*ast.Source{
 	{Name: "coupon.graphqls", Input: sourceData("coupon.graphqls"), BuiltIn: false},
 	{Name: "flash_sale.graphqls", Input: sourceData("flash_sale.graphqls"), BuiltIn: false},
 	{Name: "fulfillment.graphqls", Input: sourceData("fulfillment.graphqls"), BuiltIn: false},
+	{Name: "operations.graphqls", Input: sourceData("operations.graphqls"), BuiltIn: false},
 	{Name: "order.graphqls", Input: sourceData("order.graphqls"), BuiltIn: false},
 	{Name: "payment.graphqls", Input: sourceData("payment.graphqls"), BuiltIn: false},
 	{Name: "points.graphqls", Input: sourceData("points.graphqls"), BuiltIn: false},
@@ -622,6 +623,30 @@ func (ec *executionContext) childFields_CustomerPayload(ctx context.Context, fie
 	return nil, fmt.Errorf("no field named %q was found under type CustomerPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_DatabaseSession(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "pid":
+		return ec.fieldContext_DatabaseSession_pid(ctx, field)
+	case "blockedBy":
+		return ec.fieldContext_DatabaseSession_blockedBy(ctx, field)
+	case "application":
+		return ec.fieldContext_DatabaseSession_application(ctx, field)
+	case "state":
+		return ec.fieldContext_DatabaseSession_state(ctx, field)
+	case "statement":
+		return ec.fieldContext_DatabaseSession_statement(ctx, field)
+	case "transactionStartedAt":
+		return ec.fieldContext_DatabaseSession_transactionStartedAt(ctx, field)
+	case "waitingSince":
+		return ec.fieldContext_DatabaseSession_waitingSince(ctx, field)
+	case "lockType":
+		return ec.fieldContext_DatabaseSession_lockType(ctx, field)
+	case "table":
+		return ec.fieldContext_DatabaseSession_table(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DatabaseSession", field.Name)
+}
+
 func (ec *executionContext) childFields_DeleteWebhookPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "clientMutationId":
@@ -784,6 +809,26 @@ func (ec *executionContext) childFields_IssuedCouponEdge(ctx context.Context, fi
 		return ec.fieldContext_IssuedCouponEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type IssuedCouponEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_KeyRecord(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "mutation":
+		return ec.fieldContext_KeyRecord_mutation(ctx, field)
+	case "status":
+		return ec.fieldContext_KeyRecord_status(ctx, field)
+	case "objectNumber":
+		return ec.fieldContext_KeyRecord_objectNumber(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_KeyRecord_userErrors(ctx, field)
+	case "traceId":
+		return ec.fieldContext_KeyRecord_traceId(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_KeyRecord_createdAt(ctx, field)
+	case "archived":
+		return ec.fieldContext_KeyRecord_archived(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type KeyRecord", field.Name)
 }
 
 func (ec *executionContext) childFields_Money(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -1,5 +1,5 @@
 -- +goose Up
--- The server only appends here, so it needs no index. Fingerprints are left behind: one would confirm a guess
+-- The server only appends here, and staff look keys up. Fingerprints are left behind: one would confirm a guess
 -- at what a customer typed, and erasing the customer could not find it here.
 CREATE TABLE idempotency_archive (
   caller_id bigint NOT NULL,
@@ -11,6 +11,7 @@ CREATE TABLE idempotency_archive (
   errors jsonb,
   trace_id text NOT NULL
 );
+CREATE INDEX idempotency_archive_key ON idempotency_archive (caller_id, key);
 
 -- The page of idempotency_records at which the archiver goes on.
 CREATE TABLE archiver (

@@ -24,6 +24,7 @@ type Payload struct {
 }
 
 // MutationPayload is any type that embeds Payload.
-type MutationPayload interface{ isPayload() }
+type MutationPayload interface{ Common() Payload }
 
-func (Payload) isPayload() {}
+// Common is the part that all payloads share.
+func (p Payload) Common() Payload { return p }

@@ -16,8 +16,7 @@ const (
 
 // catalogue is the part of a Shop that serves the catalogue.
 type catalogue struct {
-	// catalogueDB answers every read of the catalogue by a shopper, and nothing else.
-	catalogueDB *db.DB
+	replica *db.Replica // nil if there is none
 
 	productsByID    lookup[int64, *models.Product]
 	handleProducts  lookup[string, int64]
@@ -30,7 +29,6 @@ type catalogue struct {
 }
 
 func (s *Shop) openCatalogue() error {
-	s.catalogueDB = s.db
 	s.productsByID = newGatheredLookup(s, fetchProducts, freshcache.Source[int64, *models.Product]{
 		Changed: s.productChanged, Bytes: productBytes, MaxBytes: productCacheBytes, RefreshBatch: 500,
 	})
@@ -54,7 +52,7 @@ func (s *Shop) catalogueOf(caller models.Caller) *db.DB {
 	if caller.IsStaff() {
 		return s.db
 	}
-	return s.catalogueDB
+	return s.catalogueDB()
 }
 
 func (c *catalogue) noteCatalogueChanges(change mutation.Change) {

@@ -20,17 +20,17 @@ type lookup[K comparable, V any] struct {
 }
 
 func newLookup[K comparable, V any](s *Shop, fetch fetcher[K, V], source freshcache.Source[K, V]) lookup[K, V] {
-	source.Load = func(ctx context.Context, keys []K) (map[K]V, error) { return fetch(ctx, s.catalogueDB, keys) }
+	source.Load = func(ctx context.Context, keys []K) (map[K]V, error) { return fetch(ctx, s.catalogueDB(), keys) }
 	return lookup[K, V]{primary: s.db, fetch: fetch, cache: freshcache.New(source)}
 }
 
 // newGatheredLookup is newLookup for quick fetches. Shoppers who each miss one key at the same time share a fetch,
 // as all who watch a product do each time that it sells.
 func newGatheredLookup[K, V comparable](s *Shop, fetch fetcher[K, V], source freshcache.Source[K, V]) lookup[K, V] {
-	gatherer := db.NewGatherer(func(ctx context.Context, keys []K) (map[K]V, error) { return fetch(ctx, s.catalogueDB, keys) })
+	gatherer := db.NewGatherer(func(ctx context.Context, keys []K) (map[K]V, error) { return fetch(ctx, s.catalogueDB(), keys) })
 	source.Load = func(ctx context.Context, keys []K) (map[K]V, error) {
 		if len(keys) > 1 {
-			return fetch(ctx, s.catalogueDB, keys)
+			return fetch(ctx, s.catalogueDB(), keys)
 		}
 		value, err := gatherer.Get(ctx, keys[0])
 		if value == *new(V) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"oncecart/internal/db"
+	"oncecart/internal/metrics"
 	"oncecart/internal/outbox"
 )
 
@@ -19,6 +20,7 @@ func (s *Shop) EndOverdueTransactions(ctx context.Context) {
 		ended, err := s.db.EndOverdue(bounded)
 		cancel()
 		if ended > 0 {
+			metrics.OverdueEnded.Add(float64(ended))
 			slog.WarnContext(ctx, "ended request transactions that were overdue", "count", ended, "limit", db.MaxRequestAge)
 		} else if err != nil && db.Classify(err) != db.Unavailable {
 			slog.ErrorContext(ctx, "looking for overdue transactions failed", "error", err)

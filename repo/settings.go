@@ -12,6 +12,7 @@ type Settings struct {
 	Checkout CheckoutSettings `embed:"" group:"Checkout"`
 	Payments PaymentSettings  `embed:"" group:"Payments"`
 	Events   EventSettings    `embed:"" group:"Events"`
+	Replica  ReplicaSettings  `embed:"" group:"Replica"`
 
 	// Currency is the code that the shop must be using. Empty accepts the stored one, or USD for a new shop.
 	Currency string                       `kong:"-"`

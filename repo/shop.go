@@ -81,7 +81,7 @@ func Open(ctx context.Context, database *db.DB, settings Settings) (*Shop, error
 	s.Signer = auth.NewSigner(secret)
 	s.Runner = mutation.NewRunner(database, s.redis, s.Currency, settings.Policies)
 	s.orders = db.NewGatherer(s.fetchOrders)
-	for _, open := range []func() error{s.openAccounts, s.openCatalogue, s.openSelling, s.openPayments, s.openEvents} {
+	for _, open := range []func() error{s.openAccounts, s.openReplica, s.openCatalogue, s.openSelling, s.openPayments, s.openEvents} {
 		if err := open(); err != nil {
 			s.Close()
 			return nil, err

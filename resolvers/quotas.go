@@ -53,11 +53,12 @@ func (r *Resolver) countMutations(ctx context.Context, operation *graphql.Operat
 	mutations := graphql.CollectFields(operation, operation.Operation.SelectionSet, []string{"Mutation"})
 	err := r.spend(ctx, mutationAllowance, len(mutations))
 	if err == nil {
+		operation.ResolverMiddleware = measureMutation
 		return
 	}
 	operation.ResolverMiddleware = func(ctx context.Context, next graphql.Resolver) (any, error) {
 		if field := graphql.GetFieldContext(ctx); field.Object == "Mutation" {
-			return refusedPayload(field, err)
+			return measureMutation(ctx, func(context.Context) (any, error) { return refusedPayload(field, err) })
 		}
 		return next(ctx)
 	}

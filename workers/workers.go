@@ -33,10 +33,12 @@ func Start(ctx context.Context, shop *repo.Shop) (stop func(), err error) {
 	c := &crew{shop: shop, sweeps: map[string]func(context.Context) error{}, config: &river.Config{
 		Workers: river.NewWorkers(), Logger: slog.New(warningsOnly{slog.Default().Handler()}),
 		JobTimeout: jobTimeout, RescueStuckJobsAfter: rescueAfter, CompletedJobRetentionPeriod: 10 * time.Minute,
-		Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 10}, sweepQueue: {MaxWorkers: 4}},
+		PollOnly: shop.Pooled(), // LISTEN needs a session of its own
+		Queues:   map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 10}, sweepQueue: {MaxWorkers: 4}},
 	}}
 	work(c, c.runSweep)
 	c.loop(shop.EndOverdueTransactions)
+	c.loop(shop.WatchReplica)
 	c.addAccountWork()
 	c.addCheckoutWork()
 	c.addPaymentWork()

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"oncecart/internal/metrics"
 )
 
 const (
@@ -16,6 +18,11 @@ const (
 	coolDown = 5 * time.Second
 	// maxRows bounds the memory. Forgetting a row costs only a few conflicts.
 	maxRows = 100_000
+)
+
+var (
+	turnedPessimistic = metrics.PolicySwitches.WithLabelValues("pessimistic")
+	turnedOptimistic  = metrics.PolicySwitches.WithLabelValues("optimistic")
 )
 
 // Tracker keeps the conflict rates of rows that have had conflicts. The zero value is ready to use.
@@ -40,9 +47,15 @@ func (t *Tracker) AnyHot(ids []int64, now time.Time) bool {
 func (t *Tracker) Observe(id int64, conflicted bool, now time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	rate := t.rows[id].rate * (1 - weight)
+	before := t.rows[id].rate
+	rate := before * (1 - weight)
 	if conflicted {
 		rate += weight
+	}
+	if before <= threshold && rate > threshold {
+		turnedPessimistic.Inc()
+	} else if before > threshold && rate <= threshold {
+		turnedOptimistic.Inc()
 	}
 	switch {
 	case rate > threshold:

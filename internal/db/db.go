@@ -3,10 +3,13 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -16,8 +19,13 @@ import (
 	"github.com/uptrace/bun/dialect/pgdialect"
 )
 
-// defaultPoolSize applies unless the URL sets pool_max_conns.
-const defaultPoolSize = 20
+const (
+	// defaultPoolSize applies unless the URL sets pool_max_conns.
+	defaultPoolSize = 20
+	// A host that is gone may not even refuse. With another to try, a request's patience allows this much for each.
+	failoverTimeout = 2 * time.Second
+	connectTimeout  = 10 * time.Second
+)
 
 var dialect = pgdialect.New()
 
@@ -25,32 +33,67 @@ var dialect = pgdialect.New()
 type DB struct {
 	*bun.DB
 	Pool *pgxpool.Pool
+
+	route   route
+	slowSQL time.Duration
 }
 
-// Open connects, and fails if the server does not answer.
-func Open(ctx context.Context, url string) (*DB, error) {
-	config, err := pgxpool.ParseConfig(url)
+// Open connects, to the primary if the URL names many hosts, and fails if the server does not answer.
+// Round trips that take slowSQL are logged, unless that is 0.
+func Open(ctx context.Context, url string, slowSQL time.Duration) (*DB, error) {
+	config, err := configure(url, pgconn.ValidateConnectTargetSessionAttrsReadWrite)
 	if err != nil {
 		return nil, fmt.Errorf("DATABASE_URL: %w", err)
+	}
+	return open(ctx, config, slowSQL)
+}
+
+// configure takes the way to choose among many hosts, for a URL with no target_session_attrs.
+func configure(url string, choose pgconn.ValidateConnectFunc) (*pgxpool.Config, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, err
 	}
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultPoolSize
 	}
+	conn, timeout := config.ConnConfig, connectTimeout
+	if ManyHosts(&conn.Config) {
+		timeout = failoverTimeout
+		if conn.ValidateConnect == nil {
+			conn.ValidateConnect = choose
+		}
+	}
+	conn.ConnectTimeout, config.PingTimeout = cmp.Or(conn.ConnectTimeout, timeout), cmp.Or(config.PingTimeout, timeout)
 	// Bun writes its arguments into the SQL, so caching its statements would only churn the cache.
-	config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeExec
+	conn.DefaultQueryExecMode = pgx.QueryExecModeExec
 	// Bun's quoting is safe only under this setting.
-	config.ConnConfig.RuntimeParams["standard_conforming_strings"] = "on"
-	config.ConnConfig.RuntimeParams["application_name"] = "oncecart"
+	conn.RuntimeParams["standard_conforming_strings"] = "on"
+	conn.RuntimeParams["application_name"] = "oncecart"
+	return config, nil
+}
 
+// ManyHosts reports whether there is another server to try. A fallback may also be the same one without TLS.
+func ManyHosts(config *pgconn.Config) bool {
+	return slices.ContainsFunc(config.Fallbacks, func(other *pgconn.FallbackConfig) bool {
+		return other.Host != config.Host || other.Port != config.Port
+	})
+}
+
+func open(ctx context.Context, config *pgxpool.Config, slowSQL time.Duration) (*DB, error) {
+	route, err := findRoute(ctx, config.ConnConfig)
+	if err != nil {
+		return nil, fmt.Errorf("PostgreSQL does not answer: %w", err)
+	}
+	if route.unprepared {
+		config.ConnConfig.DefaultQueryExecMode = route.fixedMode() // a pipeline cannot choose its own
+	}
+	config.ConnConfig.Tracer = observer{slow: slowSQL}
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, err
 	}
-	if err := pool.Ping(ctx); err != nil {
-		pool.Close()
-		return nil, fmt.Errorf("PostgreSQL does not answer: %w", err)
-	}
-	return &DB{DB: bun.NewDB(stdlib.OpenDBFromPool(pool), dialect, bun.WithDiscardUnknownColumns()), Pool: pool}, nil
+	return &DB{DB: bun.NewDB(stdlib.OpenDBFromPool(pool), dialect, bun.WithDiscardUnknownColumns()), Pool: pool, route: route, slowSQL: slowSQL}, nil
 }
 
 // Close waits for connections in use.

@@ -33,7 +33,7 @@ func (s Select[T]) Queue(tx *Tx, use func(*T), args ...any) {
 
 // All runs the query outside any transaction.
 func (s Select[T]) All(ctx context.Context, db *DB, args ...any) (all []*T, _ error) {
-	rows, err := db.Pool.Query(ctx, s.sql, append([]any{pgx.QueryExecModeCacheStatement}, args...)...)
+	rows, err := db.Pool.Query(ctx, s.sql, append([]any{db.route.fixedMode()}, args...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,7 @@ type Tx struct {
 	// Now is when the transaction began by the database's clock. The first Flush sets it.
 	Now    time.Time
 	queued pgx.Batch
+	route  route
 }
 
 // Begin takes a connection and queues the start of a transaction. The caller must Close it.
@@ -47,7 +48,7 @@ func (db *DB) Begin(ctx context.Context) (*Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	tx := &Tx{Conn: conn}
+	tx := &Tx{Conn: conn, route: db.route}
 	tx.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 	tx.Queue(requestSettings).QueryRow(func(row pgx.Row) error { return row.Scan(&tx.Now) })
 	return tx, nil
@@ -77,9 +78,11 @@ func (tx *Tx) Flush(ctx context.Context) error {
 	batch := tx.queued
 	tx.queued = pgx.Batch{}
 	return tx.withConn(func(conn *pgx.Conn) error {
-		for _, statement := range batch.QueuedQueries {
-			if _, err := conn.Prepare(ctx, statement.SQL, statement.SQL); err != nil {
-				return err
+		if !tx.route.unprepared {
+			for _, statement := range batch.QueuedQueries {
+				if _, err := conn.Prepare(ctx, statement.SQL, statement.SQL); err != nil {
+					return err
+				}
 			}
 		}
 		return conn.SendBatch(ctx, &batch).Close()

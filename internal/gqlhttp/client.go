@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"oncecart/internal/telemetry"
 )
 
 const (
@@ -28,11 +30,14 @@ type Client struct {
 	Address string
 	// TraceID is the W3C trace's, or one made up. It ties an answer to its log lines and its record.
 	TraceID string
+
+	sent telemetry.Sent
 }
 
 func (s *Settings) clientOf(r *http.Request) (Client, *gqlerror.Error) {
 	address, problem := s.addressOf(r)
 	client := Client{Token: bearerToken(r.Header.Get("Authorization")), Address: address.String(), TraceID: traceID(r.Header.Get("Traceparent"))}
+	client.sent = telemetry.Sent{Traceparent: r.Header.Get("Traceparent"), Tracestate: r.Header.Get("Tracestate"), RequestID: r.Header.Get("X-Request-Id")}
 	if address.Is6() {
 		client.Address = netip.PrefixFrom(address, subscriberBits).Masked().String()
 	}

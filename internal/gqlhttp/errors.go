@@ -12,6 +12,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"oncecart/internal/telemetry"
 	"oncecart/models"
 )
 
@@ -21,8 +22,6 @@ const (
 	codeLimitExceeded = "LIMIT_EXCEEDED"
 	codeInternal      = "INTERNAL"
 )
-
-type traceKey struct{}
 
 func coded(code, format string, args ...any) *gqlerror.Error {
 	return &gqlerror.Error{Message: fmt.Sprintf(format, args...), Extensions: map[string]any{"code": code}}
@@ -40,12 +39,11 @@ func presentError(ctx context.Context, err error) *gqlerror.Error {
 		// The field's arguments could not be coerced, so its resolver never ran.
 		shown = coded(string(models.ErrorCodeInvalidInput), "%s", original.Message)
 	} else {
-		trace := ctx.Value(traceKey{})
 		if ctx.Err() == nil {
-			slog.ErrorContext(ctx, "request failed", "path", original.Path.String(), "trace", trace, "error", original.Message)
+			slog.ErrorContext(ctx, "request failed", "path", original.Path.String(), "error", original.Message)
 		}
 		shown = coded(codeInternal, "Something went wrong on our side. It is safe to send the same request again.")
-		shown.Extensions["traceId"] = trace
+		shown.Extensions["traceId"] = telemetry.TraceID(ctx)
 	}
 	shown.Path, shown.Locations = original.Path, original.Locations
 	return shown

@@ -39,14 +39,14 @@ func refused(status int, problems ...*gqlerror.Error) outcome {
 	return outcome{status: status, errors: problems}
 }
 
-// run holds a place in a lane only until the answer is ready, so a client that is slow to take it holds none.
-func (h *Handler) run(ctx context.Context, c call) (result outcome) {
+// answer holds a place in a lane only until the answer is ready, so a client that is slow to take it holds none.
+func (h *Handler) answer(ctx context.Context, c call) (result outcome) {
 	pass := newPass(c.text)
 	if !pass.moveTo(ctx, h.likelyLane(c.text)) {
 		return shed
 	}
 	defer pass.leave()
-	ctx = h.enter(ctx, c.client)
+	ctx = h.app.Enter(ctx, c.client)
 	defer rescue(ctx, &result)
 
 	if err := h.app.CountRequest(ctx); err != nil {
@@ -61,6 +61,7 @@ func (h *Handler) run(ctx context.Context, c call) (result outcome) {
 		return refused(statusInvalid, problems...)
 	}
 
+	nameRequest(ctx, operation.Operation)
 	switch operation.Operation.Operation {
 	case ast.Subscription:
 		return h.subscribe(ctx, c, operation)
@@ -81,10 +82,6 @@ func (h *Handler) run(ctx context.Context, c call) (result outcome) {
 		return shed
 	}
 	return result
-}
-
-func (h *Handler) enter(ctx context.Context, client Client) context.Context {
-	return h.app.Enter(context.WithValue(ctx, traceKey{}, client.TraceID), client)
 }
 
 // execute takes an operation's first response.

@@ -11,6 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"oncecart/internal/live"
+	"oncecart/internal/telemetry"
 )
 
 const (
@@ -53,9 +54,9 @@ func (h *Handler) subscribe(ctx context.Context, c call, operation *graphql.Oper
 		reader.Token = ""
 	}
 	request, _ := json.Marshal([]any{reader.Token, operation.RawQuery, operation.OperationName, operation.Variables}) // it came from JSON
-	key := sha256.Sum256(request)
+	key, asker := sha256.Sum256(request), telemetry.RequestOf(ctx).IDs()
 	answers, leave := h.app.Hub.Follow(string(key[:]), func(ctx context.Context) live.Reading {
-		return asReading(h.rerun(h.enter(ctx, reader), operation))
+		return asReading(h.rerun(h.app.Enter(telemetry.Attribute(ctx, asker), reader), operation))
 	})
 	return outcome{subscription: &subscription{answers: answers, end: func() {
 		leave()

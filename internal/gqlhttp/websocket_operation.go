@@ -3,6 +3,8 @@ package gqlhttp
 import (
 	"context"
 	"encoding/json"
+
+	"oncecart/internal/telemetry"
 )
 
 const maxSocketOperations = 100
@@ -33,7 +35,7 @@ func (s *socket) start(ctx context.Context, m message) bool {
 // answer sends all of an operation's answers but the last, which it returns. That is nil if it was broken off.
 func (s *socket) answer(ctx context.Context, m message) []byte {
 	client := s.client
-	client.TraceID = traceID("")
+	client.TraceID, client.sent = traceID(""), telemetry.Sent{}
 	result := s.handler.run(ctx, call{client: client, text: m.Payload, decode: paramsFromJSON, mayWrite: true, mayStream: true})
 	if result.subscription == nil {
 		return result.encode()

@@ -25,6 +25,9 @@ var postgresSettings = []string{
 	// A shop's statements are short: compiling one costs more than running it.
 	"jit=off",
 	"random_page_cost=1.1",
+	// A failed statement's text and its error's detail hold customers' data.
+	"log_min_error_statement=panic",
+	"log_error_verbosity=terse",
 	"shared_preload_libraries=pg_stat_statements",
 }
 

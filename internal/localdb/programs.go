@@ -3,6 +3,7 @@ package localdb
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -25,28 +26,16 @@ var majorInVersion = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 
 // findPostgres returns the directory of programs for each installed major version.
 func findPostgres(ctx context.Context) (map[int]string, error) {
-	var candidates []string
-	for _, pattern := range postgresPatterns {
-		matches, _ := filepath.Glob(pattern) // Fails only on a malformed pattern.
-		candidates = append(candidates, matches...)
-	}
-	if onPath, err := exec.LookPath("initdb"); err == nil {
-		candidates = append(candidates, onPath)
-	}
-
 	binDirs := map[int]string{}
-	for _, initdb := range candidates {
+	for _, initdb := range copiesOf("initdb") {
 		initdb, err := filepath.EvalSymlinks(initdb)
 		if err != nil {
 			continue
 		}
 		// A client-only installation has initdb and no server.
 		binDir := filepath.Dir(initdb)
-		version, _ := exec.CommandContext(ctx, filepath.Join(binDir, "postgres"), "--version").Output()
-		if match := majorInVersion.FindSubmatch(version); match != nil {
-			if major, _ := strconv.Atoi(string(match[1])); binDirs[major] == "" {
-				binDirs[major] = binDir
-			}
+		if major := majorOf(ctx, filepath.Join(binDir, "postgres")); major != 0 && binDirs[major] == "" {
+			binDirs[major] = binDir
 		}
 	}
 	if err := ctx.Err(); err != nil {
@@ -58,6 +47,27 @@ func findPostgres(ctx context.Context) (map[int]string, error) {
 	return binDirs, nil
 }
 
+// copiesOf lists the paths at which one of PostgreSQL's programs is installed.
+func copiesOf(name string) (paths []string) {
+	for _, pattern := range postgresPatterns {
+		matches, _ := filepath.Glob(filepath.Join(filepath.Dir(pattern), name)) // Fails only on a malformed pattern.
+		paths = append(paths, matches...)
+	}
+	if onPath, err := exec.LookPath(name); err == nil {
+		paths = append(paths, onPath)
+	}
+	return paths
+}
+
+// majorOf is a program's major version, or 0 if it does not run.
+func majorOf(ctx context.Context, program string) (major int) {
+	version, _ := exec.CommandContext(ctx, program, "--version").Output()
+	if match := majorInVersion.FindSubmatch(version); match != nil {
+		major, _ = strconv.Atoi(string(match[1]))
+	}
+	return major
+}
+
 func findRedis() (string, error) {
 	for _, name := range []string{"redis-server", "valkey-server"} {
 		if program, err := exec.LookPath(name); err == nil {
@@ -65,4 +75,19 @@ func findRedis() (string, error) {
 		}
 	}
 	return "", errors.New("redis-server is not installed: " + installAdvice)
+}
+
+// FindClient returns a client program, such as pg_dump, for a server of this major version: its own if that is
+// installed, and otherwise the next newer.
+func FindClient(ctx context.Context, name string, major int) (string, error) {
+	best, bestMajor := "", 0
+	for _, program := range copiesOf(name) {
+		if installed := majorOf(ctx, program); installed >= major && (best == "" || installed < bestMajor) {
+			best, bestMajor = program, installed
+		}
+	}
+	if best != "" {
+		return best, nil
+	}
+	return "", errors.Join(ctx.Err(), fmt.Errorf("%s %d or later is not installed (apt: postgresql-client-%[2]d)", name, major))
 }

@@ -20,6 +20,9 @@ const (
 	fingerprintBytes = 16
 )
 
+// CheckKey refuses what could not be a key.
+func CheckKey(key string) error { return checkKey(key).Err() }
+
 func checkKey(key string) models.Refusal {
 	if len(key) >= minKey && len(key) <= maxKey && !strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil

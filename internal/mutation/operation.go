@@ -82,7 +82,7 @@ func (op *operation[In]) settle(batch []*Request[In], stance stance) {
 		return
 	}
 
-	err := op.transact(batch, stance)
+	err := op.observed(batch, stance)
 	switch failure := db.Classify(err); {
 	case err == nil:
 	case failure == db.Race && stance < lockingFirst:
@@ -101,10 +101,7 @@ func (op *operation[In]) settle(batch []*Request[In], stance stance) {
 }
 
 // transact claims the keys, runs the write for the new ones, and commits effects, records and events together.
-// It has a context of its own: no caller's disconnect can end it.
-func (op *operation[In]) transact(batch []*Request[In], stance stance) (err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), transactionTimeout)
-	defer cancel()
+func (op *operation[In]) transact(ctx context.Context, batch []*Request[In], stance stance) (err error) {
 	begun, err := op.runner.db.Begin(ctx)
 	if err != nil {
 		return err

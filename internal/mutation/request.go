@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"oncecart/internal/db"
+	"oncecart/internal/telemetry"
 	"oncecart/models"
 )
 
@@ -36,6 +37,7 @@ type Request[In any] struct {
 	Outcome
 
 	origin   Origin
+	asker    *telemetry.Request // nil for background work
 	deadline time.Time
 	// replayed is the record that answered it.
 	replayed *models.IdempotencyRecord
@@ -58,7 +60,7 @@ type Outcome struct {
 // persist tries the request until it has an answer or has run out of patience. All waiting happens
 // here, in the caller's goroutine, where it holds no connection and delays no one else.
 func (r *Request[In]) persist(ctx context.Context, try func(context.Context, *Request[In])) error {
-	r.deadline = time.Now().Add(patience)
+	r.deadline, r.asker = time.Now().Add(patience), telemetry.RequestOf(ctx)
 	races := 0
 	for backoff := firstBackoff; ; backoff = min(2*backoff, longestBackoff) {
 		try(ctx, r)
@@ -77,6 +79,7 @@ func (r *Request[In]) persist(ctx context.Context, try func(context.Context, *Re
 		if time.Until(r.deadline) < pause+firstBackoff {
 			return r.giveUp()
 		}
+		countWait(r.Err, pause)
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
