@@ -35,6 +35,8 @@ func presentError(ctx context.Context, err error) *gqlerror.Error {
 		shown = presentRefusal(refusal)
 	} else if denial, ok := errors.AsType[models.AccessError](err); ok {
 		shown = coded(denial.Code, "%s", denial.Message)
+	} else if outage := presentOutage(ctx, err); outage != nil {
+		shown = outage
 	} else if field := graphql.GetFieldContext(ctx); field != nil && field.Args == nil && len(field.Field.Arguments) > 0 {
 		// The field's arguments could not be coerced, so its resolver never ran.
 		shown = coded(string(models.ErrorCodeInvalidInput), "%s", original.Message)
@@ -65,6 +67,8 @@ func refusedByApp(ctx context.Context, err error) outcome {
 	switch problem := presentError(ctx, err); problem.Extensions["code"] {
 	case string(models.ErrorCodeRateLimited):
 		return refused(http.StatusTooManyRequests, problem)
+	case string(models.ErrorCodeBusy):
+		return refused(http.StatusServiceUnavailable, problem)
 	case codeInternal:
 		return refused(http.StatusInternalServerError, problem)
 	default:
