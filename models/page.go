@@ -37,14 +37,15 @@ func ParsePage(list string, first *int32, after *string) (Page, error) {
 	if Or(after, "") == "" {
 		return page, nil
 	}
-	text, err := base64.RawURLEncoding.DecodeString(*after)
-	rest, sameList := strings.CutPrefix(string(text), list+" ")
-	id, key, _ := strings.Cut(rest, " ")
+	// Whatever is wrong with the text, the cursor that is read from it does not encode to it again.
+	text, _ := base64.RawURLEncoding.DecodeString(*after)
+	id, key, _ := strings.Cut(strings.TrimPrefix(string(text), list+" "), " ")
 	row, _ := strconv.ParseInt(id, 10, 64)
-	if err != nil || !sameList || row <= 0 || !utf8.ValidString(key) || strings.ContainsRune(key, 0) {
+	cursor := Cursor{Key: key, ID: row}
+	if cursor.encode(list) != *after || row <= 0 || !utf8.ValidString(key) || strings.ContainsRune(key, 0) {
 		return page, badCursor()
 	}
-	page.After = Cursor{Key: key, ID: row}
+	page.After = cursor
 	return page, nil
 }
 
@@ -97,7 +98,8 @@ func (c *Connection[T]) PageInfo() *PageInfo {
 	return info
 }
 
-func (c *Connection[T]) encode(node *T) string {
-	cursor := c.cursor(node)
-	return base64.RawURLEncoding.EncodeToString([]byte(c.page.List + " " + strconv.FormatInt(cursor.ID, 10) + " " + cursor.Key))
+func (c *Connection[T]) encode(node *T) string { return c.cursor(node).encode(c.page.List) }
+
+func (c Cursor) encode(list string) string {
+	return base64.RawURLEncoding.EncodeToString([]byte(list + " " + strconv.FormatInt(c.ID, 10) + " " + c.Key))
 }
