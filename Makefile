@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup build run test test-scale generate docs lint check-generated check-install clients bench dist
+.PHONY: help setup build run test test-scale generate docs lint check-generated check-install clients bench chaos dist
 
 # The race detector needs a C compiler, which a machine with only Go and make lacks. Go then turns cgo off.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
@@ -54,6 +54,10 @@ bench: setup build ## Measure the server against its yardsticks (VENDURE=1 adds 
 
 dist: ## Build release archives in dist/ (PLATFORMS=linux/amd64 for one)
 	@scripts/dist "$(DIST)" $(PLATFORMS)
+
+chaos: setup ## Run the fault suite: a million operations under 200 faults (ARGS=-help lists options)
+	go build -o bin/chaos ./chaos
+	bin/chaos $(ARGS)
 
 # The linter has a module of its own, to keep its 200 requirements out of ours.
 bin/golangci-lint: tools/go.mod tools/go.sum

@@ -22,7 +22,6 @@ import (
 	"net/url"
 	"slices"
 	"sync"
-	"testing"
 )
 
 // The only credentials that the fake accepts and signs with.
@@ -52,11 +51,18 @@ type Call struct {
 	Header http.Header
 }
 
+// T is as much of testing.TB as the fake needs.
+type T interface {
+	Helper()
+	Fatalf(format string, args ...any)
+	Cleanup(func())
+}
+
 // Server is one Stripe account, served on loopback until the test ends.
 type Server struct {
 	URL string
 
-	t       testing.TB
+	t       T
 	closing chan struct{}
 
 	mu              sync.Mutex
@@ -71,7 +77,7 @@ type Server struct {
 }
 
 // New starts a fake.
-func New(t testing.TB) *Server {
+func New(t T) *Server {
 	s := &Server{t: t, closing: make(chan struct{}), keys: map[string]*keyRecord{}, newRefundStatus: "succeeded"}
 	mux := http.NewServeMux()
 	for op, run := range map[Op]func(Call) reply{
