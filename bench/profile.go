@@ -18,6 +18,7 @@ import (
 type profile struct {
 	db                  *pgx.Conn
 	postgres, generator time.Duration // CPU time at the start
+	wal, stored         int64         // bytes at the start
 }
 
 func startProfile(ctx context.Context, db *pgx.Conn) (*profile, error) {
@@ -26,8 +27,14 @@ func startProfile(ctx context.Context, db *pgx.Conn) (*profile, error) {
 		CREATE SCHEMA IF NOT EXISTS bench;
 		CREATE EXTENSION IF NOT EXISTS pg_stat_statements SCHEMA bench;
 		SELECT bench.pg_stat_statements_reset()`)
-	return &profile{db: db, postgres: postgresCPU(db), generator: ownCPU()}, err
+	p := &profile{db: db, postgres: postgresCPU(db), generator: ownCPU()}
+	if err == nil {
+		err = db.QueryRow(ctx, bytesSoFar).Scan(&p.wal, &p.stored)
+	}
+	return p, err
 }
+
+const bytesSoFar = `SELECT (pg_current_wal_lsn() - '0/0')::bigint, pg_database_size(current_database())`
 
 func (p *profile) print(ctx context.Context, server usage, operations int) error {
 	cpu := []string{"", "process\tCPU s\tCPU µs per operation"}
@@ -39,6 +46,11 @@ func (p *profile) print(ctx context.Context, server usage, operations int) error
 	addProcess("server", server.cpu)
 	addProcess("PostgreSQL", postgresCPU(p.db)-p.postgres)
 	addProcess("generator", ownCPU()-p.generator)
+	var wal, stored int64
+	if err := p.db.QueryRow(ctx, bytesSoFar).Scan(&wal, &stored); err != nil {
+		return err
+	}
+	cpu = append(cpu, "", "bytes per operation\tWAL\tstored", fmt.Sprintf("\t%d\t%d", (wal-p.wal)/int64(operations), (stored-p.stored)/int64(operations)))
 
 	rows, _ := p.db.Query(ctx, `
 		SELECT concat_ws(E'\t', round(total_exec_time::numeric * 1000 / $1, 1), calls, round(rows::numeric / calls, 1),
