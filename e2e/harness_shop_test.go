@@ -12,6 +12,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/require"
+
+	"oncecart/models"
 )
 
 const adminToken = "the-staff-token-of-the-tests"
@@ -58,6 +60,10 @@ func openShop(t testing.TB, databaseURL string, env ...string) *shop {
 		if !s.corrupted {
 			output, err := s.run("audit")
 			require.NoError(t, err, output)
+			var unlisted []string
+			require.NoError(t, s.db.QueryRow(context.Background(),
+				"SELECT array_agg(DISTINCT type) FROM outbox WHERE type <> ALL($1)", models.EventTypes).Scan(&unlisted))
+			require.Empty(t, unlisted, "events that webhooks cannot ask for")
 		}
 	})
 	return s

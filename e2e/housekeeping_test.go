@@ -49,7 +49,7 @@ func TestOnlyWhatIsOldAndDeliveredIsPruned(t *testing.T) {
 	s.variant("5", 0)
 	s.deliveries(sound.id, "SUCCEEDED", 1)
 	s.exec("UPDATE webhook_deliveries SET created_at = now() - interval '15 days'")
-	s.exec(`INSERT INTO outbox (sequence, type, subject, data) SELECT 1, 'filler', n::text, '{}' FROM generate_series(1, 5000) AS n`)
+	s.exec(`INSERT INTO outbox (sequence, type, subject, data) SELECT 1, 'collection.updated', n::text, '{}' FROM generate_series(1, 5000) AS n`)
 	s.exec("UPDATE outbox SET created_at = now() - interval '2 days'")
 	s.exec(`INSERT INTO outbox_consumers (name, pending, lease_until)
 		SELECT 'behind', int8multirange(int8range(id, NULL)), now() FROM outbox WHERE subject = '4901'
@@ -67,7 +67,7 @@ func TestOnlyWhatIsOldAndDeliveredIsPruned(t *testing.T) {
 
 	s.exec("DELETE FROM outbox_consumers WHERE name = 'behind'")
 	s.restartSweeps()
-	eventually(t, "the rest is pruned", func() bool { return s.count("outbox WHERE type = 'filler'") == 0 })
+	eventually(t, "the rest is pruned", func() bool { return s.count("outbox WHERE type = 'collection.updated'") == 0 })
 	require.Equal(t, young, s.count("outbox"))
 }
 

@@ -157,7 +157,7 @@ func TestWebhookEdits(t *testing.T) {
 	for _, url := range []string{"", "hooks.invalid", "ftp://hooks.invalid", "https://"} {
 		edit(obj{"url": url}).is("INVALID_INPUT").at("url")
 	}
-	edit(obj{"eventTypes": []string{"ORDER_PAID"}}).is("INVALID_INPUT").at("eventTypes")
+	edit(obj{"eventTypes": []string{"order.payed"}}).is("INVALID_INPUT").at("eventTypes")
 
 	delivery := s.deliveries(hook.id, "SUCCEEDED", 2).text("nodes.0.id")
 	require.Equal(t, hook.id, s.staff.mutate("deleteWebhook", obj{"webhookId": hook.id}, "deletedWebhookId").ok().text("deletedWebhookId"))

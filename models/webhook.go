@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"net/url"
-	"regexp"
 	"time"
 )
 
@@ -133,8 +132,6 @@ func (DeleteWebhookInput) Check(Checker) {}
 // Check implements Input.
 func (RedeliverWebhookInput) Check(Checker) {}
 
-var eventFilterSyntax = regexp.MustCompile(`^[a-z_]{1,40}\.(\*|[a-z_.]{1,40})$`)
-
 func checkWebhook(c Checker, address, description *string, eventTypes []string) {
 	if address != nil {
 		if parsed, err := url.Parse(*address); err != nil || parsed.Hostname() == "" || parsed.Scheme != "https" && parsed.Scheme != "http" {
@@ -145,8 +142,8 @@ func checkWebhook(c Checker, address, description *string, eventTypes []string) 
 	c.Text("description", description, maxWebhookDescription)
 	if c.Count("eventTypes", len(eventTypes), 0, maxEventTypes) {
 		for _, filter := range eventTypes {
-			if !eventFilterSyntax.MatchString(filter) {
-				c.Fail("eventTypes", "must be types such as order.paid or groups such as order.*, or empty for every event")
+			if !matchesAnEventType(filter) {
+				c.Fail("eventTypes", "must be types such as order.paid or groups such as order.*, and %.60q is neither", filter)
 				break
 			}
 		}

@@ -53,11 +53,3 @@ func (l lookup[K, V]) get(ctx context.Context, caller models.Caller, keys ...K) 
 	}
 	return values, err
 }
-
-// pipelined runs the reads that queue adds in one round trip, with plans that find every row by an index.
-func pipelined(ctx context.Context, from *db.DB, queue func(*db.Tx)) error {
-	return from.Read(ctx, func(tx *db.Tx) error {
-		queue(tx)
-		return nil
-	})
-}

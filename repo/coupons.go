@@ -13,13 +13,6 @@ func (s *Shop) Coupon(ctx context.Context, caller models.Caller, id int64) (*mod
 	return staffOnly[models.Coupon](ctx, s, caller, id)
 }
 
-func staffOnly[T any](ctx context.Context, s *Shop, caller models.Caller, id int64) (*T, error) {
-	if !caller.IsStaff() {
-		return nil, nil
-	}
-	return one[T](ctx, s.db.NewSelect().Where("id = ?", id))
-}
-
 // Coupons is a page of the coupons, newest first.
 func (s *Shop) Coupons(ctx context.Context, page models.Page, code *string) (*models.CouponConnection, error) {
 	query := s.db.NewSelect()
@@ -35,24 +28,25 @@ func (s *Shop) Coupons(ctx context.Context, page models.Page, code *string) (*mo
 
 // IssuedCoupon is nil if the caller can see no such claim.
 func (s *Shop) IssuedCoupon(ctx context.Context, caller models.Caller, id int64) (*models.IssuedCoupon, error) {
-	issued, err := s.issuedCoupons(ctx, s.db.NewSelect().Where("id = ?", id))
-	if err != nil || len(issued) == 0 || !caller.CanSee(issued[0].CustomerID) {
+	issued, err := one[models.IssuedCoupon](ctx, s.db.NewSelect().Where("id = ?", id))
+	if err != nil || issued == nil || !caller.CanSee(issued.CustomerID) {
 		return nil, err
 	}
-	return issued[0], nil
+	return issued, s.loadCoupons(ctx, issued)
 }
 
-// Wallet is a page of a customer's unused claims, newest first.
-func (s *Shop) Wallet(ctx context.Context, customerID int64, page models.Page) (*models.IssuedCouponConnection, error) {
-	issued, err := s.issuedCoupons(ctx, newestFirst(s.db.NewSelect().Where("customer_id = ? AND order_id IS NULL", customerID), page))
-	return models.NewConnection(page, issued, func(i *models.IssuedCoupon) models.Cursor { return models.Cursor{ID: i.ID} }), err
-}
-
-func (s *Shop) issuedCoupons(ctx context.Context, query *bun.SelectQuery) ([]*models.IssuedCoupon, error) {
-	issued, err := all[models.IssuedCoupon](ctx, query)
-	if len(issued) == 0 {
-		return nil, err
+// Wallets are the same page of each customer's unused claims, newest first.
+func (s *Shop) Wallets(ctx context.Context, customerIDs []int64, page models.Page) (map[int64]*models.IssuedCouponConnection, error) {
+	pages, issued, err := pagesOfCustomers(ctx, s, customerIDs, page,
+		s.db.NewSelect().Table("issued_coupons").Where("customer_id = customer AND order_id IS NULL"),
+		func(claim *models.IssuedCoupon) (int64, int64) { return claim.CustomerID, claim.ID })
+	if err != nil || len(issued) == 0 {
+		return pages, err
 	}
+	return pages, s.loadCoupons(ctx, issued...)
+}
+
+func (s *Shop) loadCoupons(ctx context.Context, issued ...*models.IssuedCoupon) error {
 	claimsOf, ids := map[int64][]*models.IssuedCoupon{}, make([]int64, len(issued))
 	for i, claim := range issued {
 		claimsOf[claim.CouponID], ids[i] = append(claimsOf[claim.CouponID], claim), claim.CouponID
@@ -63,5 +57,5 @@ func (s *Shop) issuedCoupons(ctx context.Context, query *bun.SelectQuery) ([]*mo
 			claim.Coupon = coupon
 		}
 	}
-	return issued, err
+	return err
 }

@@ -3,9 +3,9 @@ package repo
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/uptrace/bun"
-	"github.com/uptrace/bun/dialect/pgdialect"
 
 	"oncecart/models"
 )
@@ -26,6 +26,18 @@ func (s *Shop) Orders(ctx context.Context, caller models.Caller, filter models.O
 
 func orderCursor(order *models.Order) models.Cursor { return models.Cursor{ID: order.ID} }
 
+// An index on created_at would cost every order. Instead idsAround bisects the ids for a time, since they follow
+// created_at to within idDisorder, which is longer than any request's transaction.
+const (
+	idDisorder = 15 * time.Second
+	idsAround  = `WITH RECURSIVE half (low, high) AS (
+		SELECT 0::bigint, max(id) + 1 FROM orders
+		UNION ALL
+		SELECT CASE WHEN early THEN (low + high) / 2 ELSE low END, CASE WHEN early THEN high ELSE (low + high) / 2 END
+		FROM half, LATERAL (SELECT created_at < ? AS early FROM orders WHERE id >= (low + high) / 2 ORDER BY id LIMIT 1) AS middle
+		WHERE high - low > 1)`
+)
+
 func filterOrders(query *bun.SelectQuery, filter models.OrderFilter) *bun.SelectQuery {
 	if filter.Status != nil {
 		query.Where("status = ?", *filter.Status)
@@ -42,10 +54,10 @@ func filterOrders(query *bun.SelectQuery, filter models.OrderFilter) *bun.Select
 		query.Where("id = ?", models.OrderOfNumber(*filter.Number))
 	}
 	if filter.PlacedFrom != nil {
-		query.Where("created_at >= ?", *filter.PlacedFrom)
+		query.Where("created_at >= ? AND id > ("+idsAround+" SELECT max(low) FROM half)", *filter.PlacedFrom, filter.PlacedFrom.Add(-idDisorder))
 	}
 	if filter.PlacedBefore != nil {
-		query.Where("created_at < ?", *filter.PlacedBefore)
+		query.Where("created_at < ? AND id < ("+idsAround+" SELECT min(high) FROM half)", *filter.PlacedBefore, filter.PlacedBefore.Add(idDisorder))
 	}
 	if filter.HasRefundDue != nil {
 		query.Where("(refund_due > 0) = ?", *filter.HasRefundDue)
@@ -55,20 +67,10 @@ func filterOrders(query *bun.SelectQuery, filter models.OrderFilter) *bun.Select
 
 // OrdersOfCustomers is the same page of each customer's orders. The caller has been shown those customers.
 func (s *Shop) OrdersOfCustomers(ctx context.Context, customerIDs []int64, page models.Page) (map[int64]*models.OrderConnection, error) {
-	var orders []*models.Order
-	ofOne := newestFirst(s.db.NewSelect().Table("orders").Where("owner_id = customer AND id > 0"), page)
-	err := s.db.NewRaw("SELECT page.* FROM unnest(?::bigint[]) AS customer, LATERAL (?) AS page ORDER BY id DESC",
-		pgdialect.Array(customerIDs), ofOne).Scan(ctx, &orders)
+	pages, orders, err := pagesOfCustomers(ctx, s, customerIDs, page, s.db.NewSelect().Table("orders").Where("owner_id = customer AND id > 0"),
+		func(order *models.Order) (int64, int64) { return order.OwnerID, order.ID })
 	if err != nil {
 		return nil, err
-	}
-	owned := map[int64][]*models.Order{}
-	for _, order := range orders {
-		owned[order.OwnerID] = append(owned[order.OwnerID], order)
-	}
-	pages := make(map[int64]*models.OrderConnection, len(customerIDs))
-	for _, id := range customerIDs {
-		pages[id] = models.NewConnection(page, owned[id], orderCursor)
 	}
 	return pages, loadLines(ctx, s.db, orders...)
 }

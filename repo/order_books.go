@@ -27,14 +27,9 @@ var (
 )
 
 // OrderEntries are the payments, refunds and fulfillments of orders that the caller has been shown.
-func (s *Shop) OrderEntries(ctx context.Context, orderIDs []int64) (map[int64]models.Entries, error) {
-	tx, err := s.db.Begin(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer tx.Close(ctx)
-	entries := readEntries(tx, orderIDs)
-	return entries, tx.Commit(ctx)
+func (s *Shop) OrderEntries(ctx context.Context, orderIDs []int64) (entries map[int64]models.Entries, _ error) {
+	err := pipelined(ctx, s.db, func(tx *db.Tx) { entries = readEntries(tx, orderIDs) })
+	return entries, err
 }
 
 // readEntries fills the map at the next flush.

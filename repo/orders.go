@@ -32,14 +32,9 @@ func (s *Shop) Order(ctx context.Context, caller models.Caller, id int64) (*mode
 }
 
 // fetchOrders is behind Order. Its reads are gathered because a retry storm is one for each replay.
-func (s *Shop) fetchOrders(ctx context.Context, ids []int64) (map[int64]*models.Order, error) {
-	tx, err := s.db.Begin(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer tx.Close(ctx)
-	orders := readOrders(tx, ids)
-	return orders, tx.Commit(ctx)
+func (s *Shop) fetchOrders(ctx context.Context, ids []int64) (orders map[int64]*models.Order, _ error) {
+	err := pipelined(ctx, s.db, func(tx *db.Tx) { orders = readOrders(tx, ids) })
+	return orders, err
 }
 
 // OrderByAccessToken is nil unless the token is the order's.

@@ -44,8 +44,9 @@ func (s *Shop) PointBalances(ctx context.Context, customerIDs []int64) ([]*model
 	return all[models.PointBalance](ctx, s.db.NewSelect().Where("id IN (?)", bun.List(customerIDs)))
 }
 
-// PointEntries is a page of a customer's ledger, newest first.
-func (s *Shop) PointEntries(ctx context.Context, customerID int64, page models.Page) (*models.PointEntryConnection, error) {
-	entries, err := all[models.PointEntry](ctx, newestFirst(s.db.NewSelect().Where("customer_id = ?", customerID), page))
-	return models.NewConnection(page, entries, func(e *models.PointEntry) models.Cursor { return models.Cursor{ID: e.ID} }), err
+// PointEntries is the same page of each customer's ledger, newest first.
+func (s *Shop) PointEntries(ctx context.Context, customerIDs []int64, page models.Page) (map[int64]*models.PointEntryConnection, error) {
+	pages, _, err := pagesOfCustomers(ctx, s, customerIDs, page, s.db.NewSelect().Table("point_entries").Where("customer_id = customer"),
+		func(entry *models.PointEntry) (int64, int64) { return entry.CustomerID, entry.ID })
+	return pages, err
 }

@@ -4,15 +4,12 @@ package repo
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
-	"github.com/uptrace/bun"
 
 	"oncecart/internal/auth"
 	"oncecart/internal/db"
@@ -96,29 +93,4 @@ func (s *Shop) Close() {
 	for _, closer := range slices.Backward(s.closers) {
 		closer()
 	}
-}
-
-// one reads the row that a query finds, or nil.
-func one[T any](ctx context.Context, query *bun.SelectQuery) (*T, error) {
-	row := new(T)
-	err := query.Model(row).Scan(ctx)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
-	}
-	return row, err
-}
-
-// all reads the rows that a query finds.
-func all[T any](ctx context.Context, query *bun.SelectQuery) ([]*T, error) {
-	var rows []*T
-	err := query.Model(&rows).Scan(ctx)
-	return rows, err
-}
-
-// newestFirst limits a query to one page, in falling order of id.
-func newestFirst(query *bun.SelectQuery, page models.Page) *bun.SelectQuery {
-	if page.After.ID != 0 {
-		query.Where("id < ?", page.After.ID)
-	}
-	return query.Order("id DESC").Limit(page.Limit())
 }

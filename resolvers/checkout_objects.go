@@ -9,6 +9,8 @@ import (
 
 type checkoutLoaders struct {
 	balances    loader[*models.PointBalance]
+	wallets     loaderFamily[models.Page, *models.IssuedCouponConnection]
+	ledgers     loaderFamily[models.Page, *models.PointEntryConnection]
 	latestCarts loader[*models.Cart]
 }
 
@@ -37,6 +39,12 @@ func loadBalance(ctx context.Context, customerID int64) (*models.PointBalance, e
 		balances, err := q.shop.PointBalances(ctx, ids)
 		return indexBy(balances, func(b *models.PointBalance) int64 { return b.ID }), err
 	})
+}
+
+func loadCustomerPage[V any](ctx context.Context, family *loaderFamily[models.Page, V], customerID int64, page models.Page,
+	fetch func(context.Context, []int64, models.Page) (map[int64]V, error),
+) (V, error) {
+	return family.of(page).load(customerID, &requestOf(ctx).customerIDs, func(ids []int64) (map[int64]V, error) { return fetch(ctx, ids, page) })
 }
 
 func (l *loaders) sawCart(cart *models.Cart) {

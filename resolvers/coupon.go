@@ -10,7 +10,7 @@ func (r *customerResolver) Coupons(ctx context.Context, obj *models.Customer, fi
 	if err != nil {
 		return nil, err
 	}
-	return r.shop.Wallet(ctx, obj.ID, page)
+	return loadCustomerPage(ctx, &requestOf(ctx).wallets, obj.ID, page, r.shop.Wallets)
 }
 
 func (r *mutationResolver) CreateCoupon(ctx context.Context, input models.CreateCouponInput) (*models.CouponPayload, error) {

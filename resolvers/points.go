@@ -16,7 +16,7 @@ func (r *customerResolver) PointEntries(ctx context.Context, obj *models.Custome
 	if err != nil {
 		return nil, err
 	}
-	return r.shop.PointEntries(ctx, obj.ID, page)
+	return loadCustomerPage(ctx, &requestOf(ctx).ledgers, obj.ID, page, r.shop.PointEntries)
 }
 
 func (r *mutationResolver) AdjustPoints(ctx context.Context, input models.AdjustPointsInput) (*models.AdjustPointsPayload, error) {
