@@ -25,7 +25,7 @@ const (
 	readyTimeout = 2 * time.Second
 	// ballastBytes of heap are never touched, so they take no memory. With only a few megabytes alive, Go would
 	// otherwise collect garbage dozens of times a second. Unlike a higher GOGC, this does not multiply a large heap.
-	ballastBytes = 48 << 20
+	ballastBytes = 32 << 20
 )
 
 type serveCommand struct {

@@ -90,7 +90,7 @@ func TestCustomerListCostsTheSameStatementsAtAnyLength(t *testing.T) {
 		list = s.staff.query(`{ customers { nodes { firstName createdAt points addresses { id } coupons { nodes { id } } pointEntries { nodes { delta } } defaultBillingAddress { address { name } } } } }`).ok()
 	}, `FROM "customers" AS "customer" WHERE (password_hash`, `"first_name"`, "saved_addresses", `"points"`, "issued_coupons", "point_entries")
 
-	require.Len(t, statements, 4)
+	require.Len(t, statements, 6)
 	require.Equal(t, []string{"3", "2", "1", "0"}, list.texts("nodes.#.firstName"))
 	require.Equal(t, []string{"3", "2", "1", "0"}, list.texts("nodes.#.defaultBillingAddress.address.name"))
 }

@@ -36,6 +36,7 @@ func TestOrderFilters(t *testing.T) {
 	} {
 		require.Equal(t, test.want, list(s.staff, test.filter).ok().texts("nodes.#.id"), test.filter)
 	}
+	require.Equal(t, guest.query("{ viewer { id } }").text("id"), s.staff.node(other, "... on Order { customerId }").text("customerId"))
 	require.Empty(t, list(guest, obj{"email": "ann@example.com"}).ok().texts("nodes"), "a filter shows no one else's orders")
 	list(s.staff, obj{"email": "a\x00"}).is("INVALID_INPUT")
 

@@ -847,6 +847,8 @@ func (ec *executionContext) childFields_Order(ctx context.Context, field graphql
 		return ec.fieldContext_Order_id(ctx, field)
 	case "number":
 		return ec.fieldContext_Order_number(ctx, field)
+	case "customerId":
+		return ec.fieldContext_Order_customerId(ctx, field)
 	case "status":
 		return ec.fieldContext_Order_status(ctx, field)
 	case "paymentStatus":

@@ -93,6 +93,9 @@ type (
 // GlobalID implements Node.
 func (o *Order) GlobalID() ID { return KindOrder.ID(o.ID) }
 
+// CustomerID is the global id of its owner.
+func (o *Order) CustomerID() *ID { return new(KindCustomer.ID(o.OwnerID)) }
+
 // Number is what people call the order.
 func (o *Order) Number() string { return strconv.FormatInt(o.ID-1+firstOrderNumber, 10) }
 
