@@ -37,14 +37,18 @@ async function open(t, cdn) {
   return page;
 }
 
+async function result(page, hasText) {
+  const shown = page.locator('.result-window');
+  await shown.filter({ hasText }).waitFor().catch(async () => assert.fail(`Expected ${hasText} in ${await shown.textContent()}`));
+}
+
 test('the tour places an order, replays it, edits it and cancels it', async t => {
   const page = await open(t, fromNpm);
   async function play(tab, expected) {
     await page.getByRole('button', { name: tab, exact: true }).click();
     await page.locator('.graphiql-query-editor', { hasText: new RegExp(`(query|mutation) ${tab}`) }).waitFor();
     await page.locator('.graphiql-execute-button').click();
-    await page.locator('.result-window', { hasText: expected }).waitFor()
-      .catch(async () => assert.fail(`${tab} showed ${await page.locator('.result-window').textContent()}`));
+    await result(page, expected);
   }
 
   await play('Products', '"handle"');
@@ -53,6 +57,21 @@ test('the tour places an order, replays it, edits it and cancels it', async t =>
   await look(page, 'playground');
   await play('UpdateRemark', '"version": 2');
   await play('CancelOrder', 'CANCELLED');
+});
+
+test('a subscription shows each change', async t => {
+  const { product } = await server.send('{ product(handle: "paper-filters") { variants { nodes { id } } } }');
+  const [{ id }] = product.variants.nodes;
+  const page = await open(t, fromNpm);
+  await page.locator('.graphiql-query-editor .CodeMirror').click();
+  await page.keyboard.press('ControlOrMeta+A');
+  await page.keyboard.insertText(`subscription { stockChanged(variantId: "${id}") { quantityAvailable } }`);
+  await page.locator('.graphiql-execute-button').click();
+  await result(page, '"quantityAvailable": 900');
+
+  await server.send(`mutation { adjustStock(input: {clientMutationId: "one-more-box", variantId: "${id}", delta: 1}) { replayed } }`, {}, server.staffToken);
+
+  await result(page, '"quantityAvailable": 901');
 });
 
 test('without the CDN the page says so, and its curl example works', async t => {
