@@ -36,16 +36,17 @@ async function start() {
   const tally = new Tally();
   const painter = setInterval(() => paint(tally), PAINT_EVERY_MS);
   fill(verdict);
+  find('.panel').scrollIntoView({ block: 'nearest' });
   try {
     judge(tally, await runSale(token.value.trim(), tally, text => fill(stage, text)));
     fill(stage, 'The sale is over.');
-    verdict.scrollIntoView({ block: 'nearest' });
   } catch (error) {
     fill(stage, 'The sale has stopped.');
     fill(verdict, h('p', 'problem', messageOf(error)));
   } finally {
     clearInterval(painter);
     paint(tally);
+    verdict.scrollIntoView({ block: 'nearest' });
   }
 }
 
