@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help setup build run test test-scale generate docs lint check-generated check-install clients bench chaos dist
+.PHONY: help setup build run test test-scale generate docs lint check-generated check-install clients bench chaos chaos-short chaos-guards dist
 
 # The race detector needs a C compiler, which a machine with only Go and make lacks. Go then turns cgo off.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
@@ -58,6 +58,12 @@ dist: ## Build release archives in dist/ (PLATFORMS=linux/amd64 for one)
 chaos: setup ## Run the fault suite: a million operations under 200 faults (ARGS=-help lists options)
 	go build -o bin/chaos ./chaos
 	bin/chaos $(ARGS)
+
+chaos-short: ## Run the fault suite for about a minute, with one fault of each kind
+	$(MAKE) chaos ARGS='-operations 12000 -faults 12 -clients 48 -even $(ARGS)'
+
+chaos-guards: ## Show that the fault suite fails with each guard taken out (GUARDS=stock-lock for one)
+	$(MAKE) chaos ARGS='-operations 3000 -faults 3 -clients 48 -even -without $(or $(GUARDS),all) $(ARGS)'
 
 # The linter has a module of its own, to keep its 200 requirements out of ours.
 bin/golangci-lint: tools/go.mod tools/go.sum

@@ -72,7 +72,7 @@ type fault struct {
 func planFaults(seed uint64, count int, kinds []*faultKind) []fault {
 	random := rand.New(rand.NewPCG(seed, 0))
 	var plan []fault
-	for deck := slices.Clone(kinds); len(plan) < count; {
+	for deck := slices.Clone(kinds); len(plan) < count && len(kinds) > 0; {
 		random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
 		for _, kind := range deck {
 			plan = append(plan, fault{kind, random.IntN(serverCount)})
@@ -82,15 +82,11 @@ func planFaults(seed uint64, count int, kinds []*faultKind) []fault {
 			deck = append(deck, slices.Repeat([]*faultKind{kind}, kind.weight)...)
 		}
 	}
-	return plan[:count]
+	return plan[:min(count, len(plan))]
 }
 
 // inflictFaults spreads the faults evenly over the operations, and returns when both are done.
-func (s *stage) inflictFaults(ctx context.Context, done func() int) error {
-	kinds := faultKinds
-	if s.without != nil {
-		kinds = s.without.faults
-	}
+func (s *stage) inflictFaults(ctx context.Context, plan []fault, done func() int) error {
 	faults, ctx := errgroup.WithContext(ctx)
 	reach := func(operations int) bool {
 		for done() < operations && pause(ctx, pollEvery) {
@@ -98,8 +94,8 @@ func (s *stage) inflictFaults(ctx context.Context, done func() int) error {
 		return ctx.Err() == nil
 	}
 	turns := map[string]*sync.Mutex{}
-	for i, next := range planFaults(s.seed, s.faults, kinds) {
-		if !reach((i + 1) * s.operations / (s.faults + 1)) {
+	for i, next := range plan {
+		if !reach((i + 1) * s.operations / (len(plan) + 1)) {
 			break
 		}
 		target, part := s.servers[next.server], next.part

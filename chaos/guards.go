@@ -17,7 +17,7 @@ type guard struct {
 	// file is built with each key of edits replaced by its value.
 	file  string
 	edits map[string]string
-	// faults are the only kinds in its run.
+	// faults are the only kinds in its run. There are none if races or a probe show its loss.
 	faults []*faultKind
 	breaks promise
 }
@@ -28,16 +28,16 @@ var guards = []*guard{{
 	faults: []*faultKind{cutBeforeCommit}, breaks: "every acknowledged write is there once, as it was acknowledged",
 }, {
 	name: "key-record", file: "internal/mutation/keys.go",
-	edits:  map[string]string{`insertRecords.Queue(tx.Tx, records...)`: `if records == nil || records[0].Scope == "placeOrder" { insertRecords.Queue(tx.Tx, records...) }`},
+	edits:  map[string]string{`insertRecords.Queue(tx.Tx, records...)`: `if batch[0].origin.Mutation != "addCartLines" { insertRecords.Queue(tx.Tx, records...) }`},
 	faults: []*faultKind{cutAfterCommit, killServer}, breaks: "each cart holds the units that were acknowledged",
 }, {
 	name: "stock-lock", file: "repo/shelf.go",
 	edits:  map[string]string{"\t\ts.lockUnchanged(tx)\n": "", "\t\ttx.Lock(variantRows, ids...)\n": ""},
-	faults: []*faultKind{flushRedis}, breaks: stockIsLinearizable,
+	breaks: stockIsLinearizable,
 }, {
 	name: "version-check", file: "repo/locks.go",
 	edits:  map[string]string{`.Where("version = ?", expected)`: ""},
-	faults: []*faultKind{flushRedis}, breaks: remarksLinearizable,
+	breaks: remarksLinearizable,
 }, {
 	name: "publish-retry", file: "repo/events.go",
 	edits:  map[string]string{"return publisher.Publish(ctx, events)": "_ = publisher.Publish(ctx, events); return nil"},
@@ -45,11 +45,11 @@ var guards = []*guard{{
 }, {
 	name: "overdue-transactions", file: "workers/workers.go",
 	edits:  map[string]string{"c.loop(shop.EndOverdueTransactions)": ""},
-	faults: []*faultKind{flushRedis}, breaks: frozenServerLetsGo,
+	breaks: frozenServerLetsGo,
 }, {
 	name: "redis-breaker", file: "internal/redisconn/redisconn.go",
 	edits:  map[string]string{"c.AddHook(breaker{c})": ""},
-	faults: []*faultKind{flushRedis}, breaks: frozenRedisIsSkipped,
+	breaks: frozenRedisIsSkipped,
 }}
 
 func guardNames() string {

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -26,17 +27,21 @@ type options struct {
 	seed                        uint64
 	operations, faults, clients int
 	timeout                     time.Duration
+	// even plays each scene as often as any other.
+	even bool
 	// without is the guard that the servers are built without, if any.
 	without *guard
 }
 
 func main() {
 	log.SetFlags(log.Ltime)
+	debug.SetGCPercent(300) // the clients share their cores with the shop
 	var o options
 	flag.Uint64Var(&o.seed, "seed", rand.Uint64N(1e9), "decides the clients' choices and the plan of faults")
 	flag.IntVar(&o.operations, "operations", 1_000_000, "the least number of writes, not counting retries and repeats")
 	flag.IntVar(&o.faults, "faults", 200, fmt.Sprintf("the number of faults; the first %d are one of each kind", len(faultKinds)))
-	flag.IntVar(&o.clients, "clients", 384, "the number of shoppers")
+	flag.IntVar(&o.clients, "clients", 640, "the number of shoppers")
+	flag.BoolVar(&o.even, "even", false, "do not favour the batched writes, so that a short run has many of every other kind")
 	flag.DurationVar(&o.timeout, "timeout", 30*time.Minute, "when to give a run up")
 	without := flag.String("without", "", "take out a guard, and succeed only if the suite notices: all, or some of "+guardNames())
 	flag.Parse()
@@ -55,7 +60,9 @@ func main() {
 		err = runAndJudge(ctx, o)
 	}
 	for _, o.without = range chosen {
-		err = errors.Join(err, runAndJudge(ctx, o))
+		if ctx.Err() == nil {
+			err = errors.Join(err, runAndJudge(ctx, o))
+		}
 	}
 	stop()
 	if err != nil {
@@ -71,7 +78,7 @@ func runAndJudge(ctx context.Context, o options) error {
 	if err != nil {
 		return err
 	}
-	replay := fmt.Sprintf("-seed %d -operations %d -faults %d -clients %d", o.seed, o.operations, o.faults, o.clients)
+	replay := fmt.Sprintf("-seed %d -operations %d -faults %d -clients %d -even=%t", o.seed, o.operations, o.faults, o.clients, o.even)
 	if o.without != nil {
 		replay += " -without " + o.without.name
 	}
@@ -113,12 +120,17 @@ func run(ctx context.Context, o options, dir string, found *findings) error {
 
 // storm has the clients shop until they have done their operations and the last fault has healed.
 func (s *stage) storm(ctx context.Context) error {
+	kinds := faultKinds
+	if s.without != nil {
+		kinds = s.without.faults
+	}
+	plan := planFaults(s.seed, s.faults, kinds)
 	began, before := time.Now(), s.history.length()
 	calm := make(chan struct{})
 	work, ctx := errgroup.WithContext(ctx)
 	work.Go(func() error {
 		defer close(calm)
-		return s.inflictFaults(ctx, func() int { return s.history.length() - before })
+		return s.inflictFaults(ctx, plan, func() int { return s.history.length() - before })
 	})
 	for _, shopper := range s.shoppers {
 		work.Go(func() error {
@@ -129,7 +141,7 @@ func (s *stage) storm(ctx context.Context) error {
 	if err := work.Wait(); err != nil {
 		return err
 	}
-	fmt.Printf("%d operations and %d faults in %s.\n", s.history.length()-before, s.faults, time.Since(began).Round(time.Second))
+	fmt.Printf("%d operations and %d faults in %s.\n", s.history.length()-before, len(plan), time.Since(began).Round(time.Second))
 	s.history.print(os.Stdout)
 	return nil
 }

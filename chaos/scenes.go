@@ -15,17 +15,17 @@ type scene struct {
 }
 
 var scenes = []scene{
-	{400, false, (*shopper).buyAndPay},
-	{200, false, (*shopper).queueOrder},
-	{20, false, (*shopper).abandonOrder},
+	{1100, false, (*shopper).buyAndPay},
+	{250, false, (*shopper).queueOrder},
+	{30, false, (*shopper).abandonOrder},
 	{5, false, (*shopper).payAndCancel},
 	{5, false, (*shopper).refundOrFulfil},
-	{5, false, (*shopper).payByCard},
+	{4, false, (*shopper).payByCard},
 	{4, false, (*shopper).fillCart},
 	{3, false, (*shopper).editRemark},
 	{10, false, (*shopper).contestStock},
-	{100, true, (*shopper).rushSale},
-	{20, true, (*shopper).claimCoupon},
+	{200, true, (*shopper).rushSale},
+	{30, true, (*shopper).claimCoupon},
 	{8, true, (*shopper).spendPoints},
 }
 

@@ -155,6 +155,9 @@ func (c *shopper) race(ctx context.Context, writes ...write) []answer {
 func (c *shopper) shop(ctx context.Context, calm <-chan struct{}) {
 	var deck []scene
 	for _, next := range scenes {
+		if c.even {
+			next.weight = 1
+		}
 		if c.customerID != "" || !next.needsAccount {
 			deck = append(deck, slices.Repeat([]scene{next}, next.weight)...)
 		}
