@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [install]
+  build-tags: [install, scale]
 
 linters:
   default: standard

@@ -81,7 +81,7 @@ func (c client) exchange(method, urlQuery string, body any, header http.Header) 
 
 func (c client) eventStream(query string, variables obj) stream {
 	c.t.Helper()
-	response := c.open(http.MethodPost, "", obj{"query": query, "variables": variables}, http.Header{"Accept": {"text/event-stream"}}) //nolint:bodyclose // at the test's end
+	response := c.open(http.MethodPost, "", obj{"query": query, "variables": variables}, http.Header{"Accept": {"text/event-stream"}})
 	c.t.Cleanup(func() { _ = response.Body.Close() })
 	require.Contains(c.t, response.Header.Get("Content-Type"), "text/event-stream")
 	lines := bufio.NewScanner(response.Body)

@@ -3,6 +3,7 @@
 package redisconn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,11 +44,9 @@ func Open(url, shopID string) (*Client, error) {
 		options.DialTimeout, options.ReadTimeout, options.PoolTimeout, options.MaxRetries, options.DialerRetries = timeout, timeout, timeout, -1, 1
 		c.Client = redis.NewFailoverClient(options)
 	} else {
-		options, err := &redis.Options{}, error(nil)
-		if c.configured {
-			if options, err = redis.ParseURL(url); err != nil {
-				return nil, badURL(err)
-			}
+		options, err := redis.ParseURL(cmp.Or(url, "redis://")) // with none, no command gets as far as dialling
+		if err != nil {
+			return nil, badURL(err)
 		}
 		options.DialTimeout, options.ReadTimeout, options.PoolTimeout, options.MaxRetries, options.DialerRetries = timeout, timeout, timeout, -1, 1
 		c.Client = redis.NewClient(options)
