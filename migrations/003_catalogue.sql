@@ -71,9 +71,11 @@ END $$;
 -- +goose StatementEnd
 
 -- What can be bought now. Checkout and carts read variants only through this.
+-- OFFSET 0 has the product found by its id. Left to itself, the planner of a new shop walks every active product.
 CREATE VIEW sellable_variants AS
-  SELECT variants.*, products.title AS product_title FROM variants JOIN products ON products.id = product_id
-  WHERE products.status = 'ACTIVE' AND NOT variants.archived;
+  SELECT variants.*, product.title AS product_title
+  FROM variants, LATERAL (SELECT title, status FROM products WHERE id = product_id OFFSET 0) AS product
+  WHERE product.status = 'ACTIVE' AND NOT variants.archived;
 
 CREATE TABLE collections (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

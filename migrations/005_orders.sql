@@ -51,7 +51,8 @@ CREATE TABLE orders (
 CREATE INDEX orders_owner ON orders (owner_id, id) WHERE id > 0;
 CREATE UNIQUE INDEX orders_cart ON orders (cart_id) WHERE cart_id IS NOT NULL;
 CREATE INDEX orders_unpaid ON orders (owner_id) WHERE status = 'AWAITING_PAYMENT';
-CREATE INDEX orders_expiry ON orders (expires_at, id) WHERE status = 'AWAITING_PAYMENT';
+-- As above, the second condition only keeps this index from standing in for orders_unpaid.
+CREATE INDEX orders_expiry ON orders (expires_at, id) WHERE status = 'AWAITING_PAYMENT' AND expires_at IS NOT NULL;
 -- For staff's filters. They leave out unpaid orders, so that placing one does not pay for them.
 CREATE INDEX orders_status ON orders (status, id) WHERE status <> 'AWAITING_PAYMENT';
 CREATE INDEX orders_email ON orders (lower(email) COLLATE "C") WHERE status <> 'AWAITING_PAYMENT';

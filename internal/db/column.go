@@ -50,6 +50,9 @@ func newColumn[E any](field *schema.Field, sqlType string, element func(reflect.
 	kind := field.StructField.Type.Kind()
 	nullable := kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map
 	return column{index: field.Index, sqlType: sqlType, array: func(length int, field func(int) reflect.Value) any {
+		for nullable && length > 0 && field(length-1).IsNil() { // unnest pads a short array with NULLs
+			length--
+		}
 		array := make(pgtype.FlatArray[E], length)
 		for row := range array {
 			if value := field(row); !nullable || !value.IsNil() {

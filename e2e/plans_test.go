@@ -13,11 +13,12 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-var takesRowLocks = regexp.MustCompile(`FOR (NO KEY UPDATE|KEY SHARE|UPDATE)|^(UPDATE|DELETE) `)
+var locksOrIsPrepared = regexp.MustCompile(`FOR (NO KEY UPDATE|KEY SHARE|UPDATE)|^(UPDATE|DELETE) |(ANY|unnest)\(\$\d`)
 
-// A statement that locks what it scans would stop the shop once its table is large.
-func TestEveryLockingStatementUsesAnIndex(t *testing.T) {
-	s := newShop(t, "ONCECART_DEMO=true")
+// A statement that locks what it scans would stop the shop once its table is large. So would a prepared one, whose
+// plan is made once, perhaps while the shop is new.
+func TestEveryLockingOrPreparedStatementUsesAnIndex(t *testing.T) {
+	s := newShop(t, "ONCECART_DEMO=true", "ONCECART_RATE_LIMIT=on")
 	server, tap := s.startTapped()
 	s.use(server)
 	statements := tap.during(func() {
@@ -25,11 +26,18 @@ func TestEveryLockingStatementUsesAnIndex(t *testing.T) {
 			specimen := specimenOf(s)
 			specimen.caller.mutate(name, specimen.input, "").ok()
 		}
-	}, "UPDATE", "DELETE", "SHARE")
+		buyer, variant := s.customer(), s.variant("5", 9)
+		code := s.coupon(obj{"amountOff": "0.10", "requiresClaim": true, "perCustomerLimit": 1})
+		s.sale(variant, obj{"perCustomerLimit": 1})
+		s.givePoints(buyer, 1)
+		buyer.claim(code)
+		order := buyer.place(with(orderOfCart(buyer.cart(line(variant, 1))), obj{"couponCode": code, "pointsToSpend": 1})).ok()
+		buyer.mutate("cancelOrder", obj{"orderId": order.text("order.id")}, "").ok()
+	}, "UPDATE", "DELETE", "SELECT")
 	slices.Sort(statements)
 	statements = slices.DeleteFunc(slices.Compact(statements), func(sql string) bool {
 		// River's statements are its own, and the archiver finds its rows by page.
-		return !takesRowLocks.MatchString(sql) || strings.Contains(sql, "river_") || strings.Contains(sql, "ctid")
+		return !locksOrIsPrepared.MatchString(sql) || strings.Contains(sql, "river_") || strings.Contains(sql, "ctid")
 	})
 	require.Greater(t, len(statements), 20)
 
@@ -51,11 +59,14 @@ func TestEveryLockingStatementUsesAnIndex(t *testing.T) {
 	}
 }
 
-// scannedWhole lists the tables that a plan reads without a condition on an index.
+// selective tells an index condition on a value from one such as status = 'ACTIVE'.
+var selective = regexp.MustCompile(`\$\d|\.["\w]|unnest|now\(\)|[=<>] '?\d|::(bigint|bytea|timestamp)|= '[^']*[a-z0-9]'`)
+
+// scannedWhole lists the tables that a plan reads without a selective condition on an index.
 func scannedWhole(node gjson.Result) (tables []string) {
-	table := node.Get("Relation Name").String()
-	if strings.HasSuffix(node.Get("Node Type").String(), "Scan") && table != "" && !node.Get("Index Cond").Exists() && !node.Get("Recheck Cond").Exists() {
-		tables = append(tables, table)
+	table, condition := node.Get("Relation Name").String(), node.Get("Index Cond").String()+node.Get("Recheck Cond").String()
+	if strings.HasSuffix(node.Get("Node Type").String(), "Scan") && table != "" && !selective.MatchString(condition) {
+		tables = append(tables, table+" "+condition)
 	}
 	for _, child := range node.Get("Plans").Array() {
 		tables = append(tables, scannedWhole(child)...)
