@@ -3,8 +3,8 @@ package e2e
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -21,24 +21,29 @@ func TestEveryLockingOrPreparedStatementUsesAnIndex(t *testing.T) {
 	s := newShop(t, "ONCECART_DEMO=true", "ONCECART_RATE_LIMIT=on")
 	server, tap := s.startTapped()
 	s.use(server)
-	statements := tap.during(func() {
-		for name, specimenOf := range specimens {
-			specimen := specimenOf(s)
-			specimen.caller.mutate(name, specimen.input, "").ok()
+	var seen sync.Map
+	tap.on(func(sql, transaction string) verdict {
+		ofMutation := strings.Contains(transaction, "pg_try_advisory_xact_lock(key)")
+		if ofMutation && locksOrIsPrepared.MatchString(sql) && !strings.Contains(sql, "river_") {
+			seen.Store(sql, true)
 		}
-		buyer, variant := s.customer(), s.variant("5", 9)
-		code := s.coupon(obj{"amountOff": "0.10", "requiresClaim": true, "perCustomerLimit": 1})
-		s.sale(variant, obj{"perCustomerLimit": 1})
-		s.givePoints(buyer, 1)
-		buyer.claim(code)
-		order := buyer.place(with(orderOfCart(buyer.cart(line(variant, 1))), obj{"couponCode": code, "pointsToSpend": 1})).ok()
-		buyer.mutate("cancelOrder", obj{"orderId": order.text("order.id")}, "").ok()
-	}, "UPDATE", "DELETE", "SELECT")
-	slices.Sort(statements)
-	statements = slices.DeleteFunc(slices.Compact(statements), func(sql string) bool {
-		// River's statements are its own, and the archiver finds its rows by page.
-		return !locksOrIsPrepared.MatchString(sql) || strings.Contains(sql, "river_") || strings.Contains(sql, "ctid")
+		return pass
 	})
+	for name, specimenOf := range specimens {
+		specimen := specimenOf(s)
+		specimen.caller.mutate(name, specimen.input, "").ok()
+	}
+	buyer, variant := s.customer(), s.variant("5", 9)
+	code := s.coupon(obj{"amountOff": "0.10", "requiresClaim": true, "perCustomerLimit": 1})
+	s.sale(variant, obj{"perCustomerLimit": 1})
+	s.givePoints(buyer, 1)
+	buyer.claim(code)
+	order := buyer.place(with(orderOfCart(buyer.cart(line(variant, 1))), obj{"couponCode": code, "pointsToSpend": 1})).ok()
+	buyer.mutate("cancelOrder", obj{"orderId": order.text("order.id")}, "").ok()
+	var statements []string
+	for sql := range seen.Range {
+		statements = append(statements, sql.(string))
+	}
 	require.Greater(t, len(statements), 20)
 
 	conn, err := pgx.Connect(t.Context(), s.databaseURL)
