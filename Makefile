@@ -19,9 +19,10 @@ build: ## Build bin/oncecart
 run: $(if $(DATABASE_URL),,setup) build ## Start the demo shop, on private databases unless DATABASE_URL is set
 	exec bin/oncecart serve --demo
 
+# Many tests mostly wait, so more run at once than a small machine has cores.
 test: setup ## Run the tests on real PostgreSQL and Redis (PACKAGES=./e2e ARGS='-run Name')
 	@$(if $(RACE),,echo 'Testing without the race detector, which needs a C compiler.')
-	go test -count=1 $(RACE) $(PACKAGES) $(ARGS)
+	go test -count=1 -parallel 4 $(RACE) $(PACKAGES) $(ARGS)
 
 test-scale: setup ## Test PgBouncer, a replica, failover and Redis Sentinel, each for real
 	@scripts/install-pgbouncer

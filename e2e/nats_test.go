@@ -92,7 +92,7 @@ func TestExampleConsumerHandlesEachEventOnce(t *testing.T) {
 	buyer.buy(variant, 5)
 
 	program, own := filepath.Join(t.TempDir(), "consumer"), newDatabase(t, "template0")
-	output, err := exec.Command("go", "build", "-o", program, "../examples/consumer").CombinedOutput()
+	output, err := exec.Command("env", "CGO_ENABLED=0", "go", "build", "-o", program, "../examples/consumer").CombinedOutput()
 	require.NoError(t, err, string(output))
 	consumer := exec.Command(program)
 	consumer.Env = []string{"NATS_URL=" + broker.URL, "DATABASE_URL=" + own}

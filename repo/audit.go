@@ -26,6 +26,10 @@ func (s *Shop) Audit(ctx context.Context) (findings []models.AuditFinding, _ err
 		return nil, err
 	}
 	err = s.db.RunInTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}, func(ctx context.Context, tx bun.Tx) error {
+		// Each query reads whole tables. Where statistics lag behind a rush, a nested loop over two would take hours.
+		if _, err := tx.ExecContext(ctx, "SET LOCAL enable_nestloop = off; SET LOCAL jit = off; SET LOCAL work_mem = '64MB'"); err != nil {
+			return err
+		}
 		for _, file := range files {
 			text, err := invariants.ReadFile("audit/" + file.Name())
 			if err != nil {

@@ -60,6 +60,7 @@ func startStripeMock(t *testing.T) (baseURL string) {
 	// -n builds the tool and prints its path, so the process we stop is the mock itself.
 	build := exec.CommandContext(t.Context(), "go", "tool", "-n", "stripe-mock")
 	build.Dir, build.Stderr = "../../tools/stripe-mock", os.Stderr
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as in CI's other builds, whose cache it then shares
 	binary, err := build.Output()
 	require.NoError(t, err)
 

@@ -28,6 +28,7 @@ func Start(ctx context.Context, root, dir string) (*Server, error) {
 	// -n builds the tool and prints its path, so the process we stop is the server itself.
 	build := exec.CommandContext(ctx, "go", "tool", "-n", "nats-server")
 	build.Dir, build.Stderr = filepath.Join(root, "tools", "nats-server"), os.Stderr
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as in CI's other builds, whose cache it then shares
 	program, err := build.Output()
 	if err != nil {
 		return nil, fmt.Errorf("building nats-server: %w", err)
