@@ -12,6 +12,9 @@ import (
 // orderScope is the scope of the keys of placeOrder and placeOrderAsync.
 const orderScope = "placeOrder"
 
+// rushBatch is a batch so large that requests must be arriving as fast as they can be stored.
+const rushBatch = 64
+
 var (
 	insertQueued = db.NewInsert[models.QueuedOrder]()
 	errQueueFull = models.Refuse(models.ErrorCodeBusy, "The queue of orders is full. Send the same request again.").RetryAfter(time.Second)
@@ -52,5 +55,8 @@ func (e *enqueuing) Decide(tx *mutation.Tx, request *orderRequest) mutation.Outc
 func (e *enqueuing) Save(_ context.Context, tx *mutation.Tx) error {
 	insertQueued.Queue(tx.Tx, e.queued...)
 	e.shop.queueLength.Add(int64(len(e.queued)))
+	if len(e.queued) >= rushBatch {
+		e.shop.lastRush.Store(time.Now().UnixNano())
+	}
 	return nil
 }

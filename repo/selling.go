@@ -33,7 +33,9 @@ type selling struct {
 	counted     countedUses
 	// queueLength is the length of the order queue when it was last counted, and what this server has added since.
 	queueLength atomic.Int64
-	queueGrew   chan struct{}
+	// lastRush is when this server last accepted a large batch, in nanoseconds.
+	lastRush  atomic.Int64
+	queueGrew chan struct{}
 }
 
 func (s *Shop) openSelling() error {

@@ -32,7 +32,11 @@ func (s *Shop) SettleQueue(ctx context.Context) {
 	poll := time.NewTicker(queuePoll)
 	defer poll.Stop()
 	for after := int64(0); ctx.Err() == nil; {
+		began := time.Now()
 		last, err := s.settleNext(ctx, after)
+		if s.lastRush.Load() > began.UnixNano() { // the queue is there to absorb a rush, so accepting comes first
+			time.Sleep(min(2*time.Since(began), queuePoll))
+		}
 		if err != nil && ctx.Err() == nil && db.Classify(err) != db.Unavailable {
 			slog.ErrorContext(ctx, "settling queued orders failed", "error", err)
 		}

@@ -116,6 +116,8 @@ func TestNothingIsLeftWhenTheLastFollowerLeaves(t *testing.T) {
 		time.Sleep(2 * poll)
 
 		require.EqualValues(t, 1, c.reads.Load())
+		c.hub.mu.Lock()
+		defer c.hub.mu.Unlock()
 		require.Empty(t, c.hub.feeds)
 		require.Empty(t, c.hub.byTopic)
 	})

@@ -3,6 +3,7 @@ package mutation
 import (
 	"context"
 	"sync"
+	"time"
 
 	"oncecart/models"
 )
@@ -12,6 +13,9 @@ const (
 	maxBatch = 256
 	// maxQueue is about half a second of work. Past it the answer is a quick BUSY.
 	maxQueue = 4096
+	// fewestHeld answers are work enough to delay the next batch. They wait no longer than longestHold for its reads.
+	fewestHeld  = 16
+	longestHold = 5 * time.Millisecond
 )
 
 // Batcher group-commits a hot write. Requests that arrive while a transaction runs form the next
@@ -39,7 +43,7 @@ type Batch[In any] interface {
 
 // NewBatcher batches a write. newBatch is called for each transaction.
 func NewBatcher[In models.Input](runner *Runner, newBatch func() Batch[In]) *Batcher[In] {
-	return &Batcher[In]{operation: operation[In]{runner: runner, batched: true, begin: func() steps[In] {
+	return &Batcher[In]{operation: operation[In]{runner: runner, batched: true, committing: func() {}, begin: func() steps[In] {
 		batch := newBatch()
 		return steps[In]{load: batch.Load, finish: func(ctx context.Context, tx *Tx, fresh []*Request[In]) error {
 			for _, request := range fresh {
@@ -73,11 +77,23 @@ func (b *Batcher[In]) join(_ context.Context, request *Request[In]) {
 	<-request.settled
 }
 
+// drain holds a batch's answers back until the next batch is ready to commit. Their callers then use the cores while
+// PostgreSQL writes. Woken at once, they would keep the next batch from its reads, and PostgreSQL would sit idle.
 func (b *Batcher[In]) drain() {
-	for batch := b.next(); len(batch) > 0; batch = b.next() {
+	for batch := b.next(); len(batch) > 0; {
 		b.settle(batch, trusting)
-		for _, request := range batch {
-			close(request.settled)
+		b.committing()
+		settled := batch
+		answer := sync.OnceFunc(func() {
+			for _, request := range settled {
+				close(request.settled)
+			}
+		})
+		if batch = b.next(); len(batch) == 0 || len(settled) < fewestHeld {
+			answer()
+		} else {
+			b.committing = answer
+			time.AfterFunc(longestHold, answer)
 		}
 	}
 }

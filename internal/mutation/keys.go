@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/jackc/pgx/v5"
@@ -22,21 +23,30 @@ const tryClaims = `SELECT array_agg(pg_try_advisory_xact_lock(key) AND pg_try_ad
 
 const liveSessions = `SELECT array_agg(id) FROM sessions WHERE id = ANY($1)`
 
-// recordsOfKeys selects the records for arrays of callers ($1) and keys ($2) in one scope ($3), standing in
+// recordsOfKeys selects the records for arrays of callers ($1) and keys ($2) in one scope, standing in
 // for those that are past their retention but whose key is kept on a row.
 const recordsOfKeys = `FROM unnest($1::bigint[], $2::text[]) AS wanted (caller_id, key), LATERAL (
 		SELECT scope, fingerprint, status, object_id, errors, trace_id, created_at FROM idempotency_records
-		WHERE caller_id = wanted.caller_id AND key = wanted.key AND scope = $3
+		WHERE caller_id = wanted.caller_id AND key = wanted.key AND scope = '%[1]s'
 		UNION ALL
 		SELECT scope, fingerprint, 'SUCCEEDED', object_id, NULL, '', now() FROM kept_keys
-		WHERE caller_id = wanted.caller_id AND key = wanted.key AND scope = $3
+		WHERE caller_id = wanted.caller_id AND key = wanted.key AND scope = '%[1]s'
 		LIMIT 1) AS found`
 
 var (
-	selectRecords = db.NewSelect[models.IdempotencyRecord](recordsOfKeys)
+	recordSelects sync.Map // by scope
 	insertRecords = db.NewInsert[models.IdempotencyRecord]()
 	insertEvents  = db.NewInsert[models.Event]()
 )
+
+// selectRecords has the scope, a mutation's name, in its text. The plan then leaves out the other scopes' tables.
+func selectRecords(scope string) db.Select[models.IdempotencyRecord] {
+	known, ok := recordSelects.Load(scope)
+	if !ok {
+		known, _ = recordSelects.LoadOrStore(scope, db.NewSelect[models.IdempotencyRecord](fmt.Sprintf(recordsOfKeys, scope)))
+	}
+	return known.(db.Select[models.IdempotencyRecord])
+}
 
 type scopedKey struct {
 	caller int64
@@ -65,7 +75,7 @@ func claim[In any](tx *Tx, batch []*Request[In]) *claims {
 	c := &claims{records: map[scopedKey]*models.IdempotencyRecord{}}
 	tx.Queue(tryClaims, hashes, callers).QueryRow(func(row pgx.Row) error { return row.Scan(&c.won) })
 	tx.Queue(liveSessions, sessions).QueryRow(func(row pgx.Row) error { return row.Scan(&c.live) })
-	selectRecords.Queue(tx.Tx, func(r *models.IdempotencyRecord) { c.records[scopedKey{r.CallerID, r.Key}] = r }, callers, keys, scope)
+	selectRecords(scope).Queue(tx.Tx, func(r *models.IdempotencyRecord) { c.records[scopedKey{r.CallerID, r.Key}] = r }, callers, keys)
 	return c
 }
 
@@ -151,7 +161,7 @@ func (r *Runner) Record(ctx context.Context, caller models.Caller, mutation, key
 	if checkKey(key) != nil {
 		return nil, nil
 	}
-	records, err := selectRecords.All(ctx, r.db, []int64{caller.CustomerID}, []string{key}, mutation)
+	records, err := selectRecords(mutation).All(ctx, r.db, []int64{caller.CustomerID}, []string{key})
 	if len(records) == 0 {
 		return nil, err
 	}

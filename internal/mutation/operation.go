@@ -25,6 +25,8 @@ type operation[In any] struct {
 	// begin is called for each transaction.
 	begin   func() steps[In]
 	batched bool
+	// committing is called as a batch is about to commit.
+	committing func()
 }
 
 // serve takes a request from its input to its answer.
@@ -136,6 +138,9 @@ func (op *operation[In]) transact(ctx context.Context, batch []*Request[In], sta
 	}
 	change := Change{Records: record(tx, fresh), Events: tx.events}
 	insertEvents.Queue(tx.Tx, tx.events...)
+	if op.batched {
+		op.committing()
+	}
 	if err = tx.Commit(ctx); err == nil || errors.Is(err, db.ErrCommitUnknown) {
 		for _, listener := range op.runner.listeners {
 			listener(change)
