@@ -18,13 +18,14 @@ import (
 )
 
 type options struct {
-	binary     string
-	workloads  string
-	clients    int
-	seconds    int
-	yardsticks bool
-	vendure    bool
-	profile    bool
+	vendureRuns int
+	binary      string
+	workloads   string
+	clients     int
+	seconds     int
+	yardsticks  bool
+	vendure     bool
+	profile     bool
 }
 
 func main() {
@@ -35,6 +36,7 @@ func main() {
 	flag.IntVar(&opts.seconds, "seconds", 10, "seconds counted for each workload, after "+warmUp.String()+" of warm-up")
 	flag.BoolVar(&opts.yardsticks, "yardsticks", true, "measure the textbook and ceiling yardsticks (75 s)")
 	flag.BoolVar(&opts.vendure, "vendure", false, "measure Vendure (needs Node 24; about 12 minutes)")
+	flag.IntVar(&opts.vendureRuns, "vendure-runs", yardstickRuns, "how often to measure Vendure; its best run counts")
 	flag.BoolVar(&opts.profile, "profile", false, "after each workload, print CPU time by process and the costliest SQL")
 	flag.Parse()
 	log.SetFlags(0)

@@ -23,7 +23,7 @@ func report(results []result, yardsticks rates) string {
 			r.p50.Seconds()*1000, r.p99.Seconds()*1000, r.p99OverP50(), r.peakMemoryMB, r.verdict(rate)))
 	}
 	if len(yardsticks) > 0 {
-		rows = append(rows, "", fmt.Sprintf("yardstick\tper s, best of %d", yardstickRuns))
+		rows = append(rows, "", "yardstick\tper s, best run")
 	}
 	for _, name := range slices.Sorted(maps.Keys(yardsticks)) {
 		rows = append(rows, fmt.Sprintf("%s\t%.0f", name, yardsticks[name]))

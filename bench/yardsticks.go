@@ -16,19 +16,23 @@ const yardstickRuns = 3
 type rates map[string]float64
 
 func measureYardsticks(ctx context.Context, shop *shop, opts options) (rates, error) {
-	var scripts [][]string
+	type script struct {
+		runs    int
+		command []string
+	}
+	var scripts []script
 	if opts.yardsticks {
-		scripts = append(scripts, []string{"bench/yardsticks/run", shop.databases.DatabaseURL})
+		scripts = append(scripts, script{yardstickRuns, []string{"bench/yardsticks/run", shop.databases.DatabaseURL}})
 	}
 	if opts.vendure {
-		scripts = append(scripts, []string{"bench/yardsticks/vendure/run", shop.databases.DatabaseURL, "bin/vendure"})
+		scripts = append(scripts, script{opts.vendureRuns, []string{"bench/yardsticks/vendure/run", shop.databases.DatabaseURL, "bin/vendure"}})
 	}
 
 	best := rates{}
 	for _, script := range scripts {
-		for run := range yardstickRuns {
-			log.Printf("Running %s, %d of %d", script[0], run+1, yardstickRuns)
-			cmd := exec.CommandContext(ctx, script[0], script[1:]...)
+		for run := range script.runs {
+			log.Printf("Running %s, %d of %d", script.command[0], run+1, script.runs)
+			cmd := exec.CommandContext(ctx, script.command[0], script.command[1:]...)
 			cmd.Env = append(os.Environ(), "PATH="+shop.databases.PostgresBinDir+":"+os.Getenv("PATH"))
 			cmd.Stderr = os.Stderr
 			output, err := cmd.Output()
@@ -40,7 +44,7 @@ func measureYardsticks(ctx context.Context, shop *shop, opts options) (rates, er
 				_, err = shop.db.Exec(ctx, "CHECKPOINT")
 			}
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", script[0], err)
+				return nil, fmt.Errorf("%s: %w", script.command[0], err)
 			}
 		}
 	}
