@@ -32,6 +32,7 @@ type serveCommand struct {
 	Addr        string        `env:"ONCECART_ADDR" default:"127.0.0.1:8080" help:"Where to listen."`
 	MetricsAddr string        `env:"ONCECART_METRICS_ADDR" placeholder:"HOST:PORT" help:"Where to serve Prometheus metrics, which need no token. Off unless set."`
 	DrainDelay  time.Duration `env:"ONCECART_DRAIN_DELAY" default:"0s" help:"How long to keep serving after a signal to stop, while /readyz fails. Behind a load balancer, give it time to notice."`
+	SlowSQL     time.Duration `name:"slow-sql" env:"ONCECART_SLOW_SQL" default:"500ms" help:"Log each round trip to PostgreSQL that takes this long, without its values. 0 logs none."`
 	repo.Settings
 	API gqlhttp.Settings `embed:"" group:"HTTP"`
 }
@@ -43,6 +44,7 @@ func (c *serveCommand) Run(ctx context.Context, storage *storage) error {
 	ballast := make([]byte, ballastBytes)
 	defer runtime.KeepAlive(ballast)
 
+	storage.slowSQL = c.SlowSQL
 	// Listen first: a port in use should fail the command before any database is started.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Addr)
 	if err != nil {

@@ -19,7 +19,8 @@ type storage struct {
 	DataDir     string `env:"ONCECART_DATA_DIR" default:"${dataDir}" type:"path" help:"Where the private servers keep their data."`
 	Currency    string `env:"ONCECART_CURRENCY" placeholder:"USD" help:"The shop's currency. It is fixed at first start."`
 
-	SlowSQL time.Duration `name:"slow-sql" env:"ONCECART_SLOW_SQL" default:"500ms" help:"Log each round trip to PostgreSQL that takes this long, without its values. 0 logs none."`
+	// slowSQL is set by the server alone. For the other commands, long statements are the job.
+	slowSQL time.Duration
 }
 
 // privateServers is localdb.Start, or localdb.Join for a command that may run beside the server.
@@ -48,7 +49,7 @@ func (s *storage) withDatabase(ctx context.Context, private privateServers, use 
 		}
 	}
 
-	database, err := db.Open(ctx, s.DatabaseURL, s.SlowSQL)
+	database, err := db.Open(ctx, s.DatabaseURL, s.slowSQL)
 	if err != nil {
 		return err
 	}
