@@ -1,6 +1,8 @@
 -- +goose Up
+CREATE SEQUENCE cart_ids;
+
 CREATE TABLE carts (
-  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id bigint PRIMARY KEY,
   owner_id bigint NOT NULL REFERENCES customers ON DELETE CASCADE,
   items jsonb NOT NULL,
   email text,

@@ -19,7 +19,7 @@ const (
 type CartRow struct {
 	bun.BaseModel `bun:"carts"`
 
-	ID               int64 `bun:",pk,autoincrement"`
+	ID               int64 `bun:",pk"`
 	OwnerID          int64
 	Items            []Item `bun:"type:jsonb"`
 	Email            *string

@@ -8,7 +8,10 @@ import (
 )
 
 // AddCartLines adds units to a cart.
-func (s *Shop) AddCartLines(ctx context.Context, tx *mutation.Tx, call models.Call, in models.AddCartLinesInput) (int64, error) {
-	shelf := shelfOf(tx, in.Lines)
-	return editCart(ctx, tx, call.Caller, in.CartID, func(cart *models.CartRow) error { return cart.AddLines(in.Lines, shelf) })
+func (s *Shop) AddCartLines(ctx context.Context, origin mutation.Origin, in models.AddCartLinesInput) mutation.Result {
+	return s.cartAdditions.Run(ctx, origin, in)
+}
+
+func addedLines(in models.AddCartLinesInput) lineEdit {
+	return lineEdit{cartID: &in.CartID, lines: in.Lines, apply: (*models.CartRow).AddLines}
 }

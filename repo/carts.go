@@ -102,16 +102,6 @@ func editCart(ctx context.Context, tx *mutation.Tx, caller models.Caller, id mod
 	return row, nil
 }
 
-// shelfOf fills the map with the lines' variants at the next flush.
-func shelfOf(tx *mutation.Tx, lines []models.LineInput) map[int64]*models.Sellable {
-	shelf, ids := make(map[int64]*models.Sellable, len(lines)), make([]int64, len(lines))
-	for i, line := range lines {
-		ids[i] = models.KindVariant.Row(line.VariantID)
-	}
-	selectSellables.Queue(tx.Tx, func(variant *models.Sellable) { shelf[variant.ID] = variant }, ids)
-	return shelf
-}
-
 // SweepCarts removes the carts that have been abandoned or ordered long ago.
 func (s *Shop) SweepCarts(ctx context.Context) error {
 	for removed := int64(cartsPerStep); removed == cartsPerStep; {

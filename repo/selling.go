@@ -23,14 +23,17 @@ type CheckoutSettings struct {
 
 // selling is the part of a Shop that prices and takes orders.
 type selling struct {
-	marketRules models.MarketRules
-	contention  adaptive.Tracker
-	checkouts   *mutation.Batcher[models.PlaceOrderInput]
-	enqueuings  *mutation.Batcher[models.PlaceOrderInput]
-	claimings   *mutation.Batcher[models.ClaimCouponInput]
-	claimLocks  *redislock.Client
-	pricedCarts *db.Gatherer[int64, *models.Cart]
-	counted     countedUses
+	marketRules   models.MarketRules
+	contention    adaptive.Tracker
+	checkouts     *mutation.Batcher[models.PlaceOrderInput]
+	enqueuings    *mutation.Batcher[models.PlaceOrderInput]
+	claimings     *mutation.Batcher[models.ClaimCouponInput]
+	cartCreations *mutation.Batcher[models.CreateCartInput]
+	cartAdditions *mutation.Batcher[models.AddCartLinesInput]
+	cartUpdates   *mutation.Batcher[models.UpdateCartLinesInput]
+	claimLocks    *redislock.Client
+	pricedCarts   *db.Gatherer[int64, *models.Cart]
+	counted       countedUses
 	// queueLength is the length of the order queue when it was last counted, and what this server has added since.
 	queueLength atomic.Int64
 	// lastRush is when this server last accepted a large batch, in nanoseconds.
@@ -52,6 +55,8 @@ func (s *Shop) openSelling() error {
 	s.checkouts = mutation.NewBatcher(s.Runner, func() mutation.Batch[models.PlaceOrderInput] { return &checkout{shop: s} })
 	s.enqueuings = mutation.NewBatcher(s.Runner, func() mutation.Batch[models.PlaceOrderInput] { return &enqueuing{shop: s} })
 	s.claimings = mutation.NewBatcher(s.Runner, func() mutation.Batch[models.ClaimCouponInput] { return &claiming{shop: s} })
+	s.cartCreations, s.cartAdditions = newCartBatcher(s.Runner, firstLines), newCartBatcher(s.Runner, addedLines)
+	s.cartUpdates = newCartBatcher(s.Runner, updatedLines)
 	s.claimLocks, s.pricedCarts = redislock.New(s.redis), db.NewGatherer(s.fetchCarts)
 	s.counted, s.queueGrew = newCountedUses(), make(chan struct{}, 1)
 	return nil

@@ -8,7 +8,10 @@ import (
 )
 
 // UpdateCartLines sets quantities in a cart.
-func (s *Shop) UpdateCartLines(ctx context.Context, tx *mutation.Tx, call models.Call, in models.UpdateCartLinesInput) (int64, error) {
-	shelf := shelfOf(tx, in.Lines)
-	return editCart(ctx, tx, call.Caller, in.CartID, func(cart *models.CartRow) error { return cart.SetLines(in.Lines, shelf) })
+func (s *Shop) UpdateCartLines(ctx context.Context, origin mutation.Origin, in models.UpdateCartLinesInput) mutation.Result {
+	return s.cartUpdates.Run(ctx, origin, in)
+}
+
+func updatedLines(in models.UpdateCartLinesInput) lineEdit {
+	return lineEdit{cartID: &in.CartID, lines: in.Lines, apply: (*models.CartRow).SetLines}
 }

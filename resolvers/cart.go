@@ -22,15 +22,15 @@ func (r *customerResolver) Cart(ctx context.Context, obj *models.Customer) (*mod
 }
 
 func (r *mutationResolver) CreateCart(ctx context.Context, input models.CreateCartInput) (*models.CartPayload, error) {
-	return cartPayload(ctx, run(ctx, input, r.shop.CreateCart))
+	return cartPayload(ctx, r.shop.CreateCart(ctx, begin(ctx), input))
 }
 
 func (r *mutationResolver) AddCartLines(ctx context.Context, input models.AddCartLinesInput) (*models.CartPayload, error) {
-	return cartPayload(ctx, run(ctx, input, r.shop.AddCartLines))
+	return cartPayload(ctx, r.shop.AddCartLines(ctx, begin(ctx), input))
 }
 
 func (r *mutationResolver) UpdateCartLines(ctx context.Context, input models.UpdateCartLinesInput) (*models.CartPayload, error) {
-	return cartPayload(ctx, run(ctx, input, r.shop.UpdateCartLines))
+	return cartPayload(ctx, r.shop.UpdateCartLines(ctx, begin(ctx), input))
 }
 
 func (r *mutationResolver) UpdateCart(ctx context.Context, input models.UpdateCartInput) (*models.CartPayload, error) {
