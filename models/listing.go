@@ -59,7 +59,7 @@ func (a ListingArguments) Listing(collection string, currency Currency) (Listing
 	l := Listing{
 		Search: Tidy(Or(a.Search, "")), Collection: NormalHandle(Or(filter.Collection, collection)), Status: Or(filter.Status, ""),
 		Vendor: Tidy(Or(filter.Vendor, "")), ProductType: Tidy(Or(filter.ProductType, "")), tags: strings.Join(filter.Tags, tagSeparator),
-		MinPrice: Or(optionalPrice(filter.MinPrice, currency), 0), MaxPrice: Or(optionalPrice(filter.MaxPrice, currency), MaxMoney),
+		MinPrice: Or(currency.OptionalMoney(filter.MinPrice), 0), MaxPrice: Or(currency.OptionalMoney(filter.MaxPrice), MaxMoney),
 	}
 	if filter.Available != nil {
 		if l.Availability = SoldOut; *filter.Available {

@@ -140,18 +140,11 @@ func (in VariantInput) Variant(currency Currency) *VariantRow {
 		v.SetOptions([]SelectedOption{{Name: titleOption, Value: *in.Title}})
 	}
 	v.SKU, v.Barcode, v.ImageURL = OptionalText(in.Sku), OptionalText(in.Barcode), OptionalText(in.ImageURL)
-	v.Price, v.CompareAtPrice = currency.Money(in.Price), optionalPrice(in.CompareAtPrice, currency)
+	v.Price, v.CompareAtPrice = currency.Money(in.Price), currency.OptionalMoney(in.CompareAtPrice)
 	v.WeightGrams, v.RequiresShipping, v.Taxable = Or(in.WeightGrams, 0), Or(in.RequiresShipping, true), Or(in.Taxable, true)
 	v.Tracked, v.Stock, v.Backorder = in.Stock != nil, int64(Or(in.Stock, 0)), Or(in.Backorder, false)
 	v.StockPolicy = Or(in.StockPolicy, v.StockPolicy)
 	return v
-}
-
-func optionalPrice(amount *Decimal, currency Currency) *Money {
-	if amount == nil {
-		return nil
-	}
-	return new(currency.Money(*amount))
 }
 
 // Check implements Input.
@@ -184,9 +177,9 @@ func (in UpdateVariantInput) Apply(v *VariantRow, currency Currency) error {
 		v.ImageURL = OptionalText(in.ImageURL.Value())
 	}
 	if in.CompareAtPrice.IsSet() {
-		v.CompareAtPrice = optionalPrice(in.CompareAtPrice.Value(), currency)
+		v.CompareAtPrice = currency.OptionalMoney(in.CompareAtPrice.Value())
 	}
-	v.Price, v.WeightGrams = Or(optionalPrice(in.Price, currency), v.Price), Or(in.WeightGrams, v.WeightGrams)
+	v.Price, v.WeightGrams = Or(currency.OptionalMoney(in.Price), v.Price), Or(in.WeightGrams, v.WeightGrams)
 	v.RequiresShipping, v.Taxable = Or(in.RequiresShipping, v.RequiresShipping), Or(in.Taxable, v.Taxable)
 	v.Tracked, v.Backorder, v.StockPolicy = Or(in.Tracked, v.Tracked), Or(in.Backorder, v.Backorder), Or(in.StockPolicy, v.StockPolicy)
 	v.Archived, v.Position = Or(in.Archived, v.Archived), Or(in.Position, v.Position)

@@ -69,11 +69,7 @@ func withEmail(query *bun.SelectQuery, email string) *bun.SelectQuery {
 
 // lockCustomer locks a customer and reads them. It is nil if there is none.
 func lockCustomer(ctx context.Context, tx *mutation.Tx, id int64) (*models.Customer, error) {
-	tx.Lock(customerRows, id)
-	if err := tx.Flush(ctx); err != nil {
-		return nil, err
-	}
-	return one[models.Customer](ctx, tx.NewSelect().Where("id = ?", id))
+	return lockOne[models.Customer](ctx, tx, customerRows, id)
 }
 
 // touched reports whether a statement found a row.

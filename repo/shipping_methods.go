@@ -47,9 +47,8 @@ func (s *Shop) DeleteShippingMethod(ctx context.Context, tx *mutation.Tx, _ mode
 }
 
 func deleteOne(ctx context.Context, tx *mutation.Tx, table string, id int64, missing error) error {
-	var deleted []int64
-	err := tx.NewDelete().Table(table).Where("id = ?", id).Returning("id").Scan(ctx, &deleted)
-	if err == nil && len(deleted) == 0 {
+	found, err := touched(tx.NewDelete().Table(table).Where("id = ?", id).Exec(ctx))
+	if err == nil && !found {
 		return missing
 	}
 	return err
