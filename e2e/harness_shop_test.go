@@ -60,6 +60,7 @@ func openShop(t testing.TB, databaseURL string, env ...string) *shop {
 		if !s.corrupted {
 			output, err := s.run("audit")
 			require.NoError(t, err, output)
+			s.db.Reset() // the test may have ended its connections
 			var unlisted []string
 			require.NoError(t, s.db.QueryRow(context.Background(),
 				"SELECT array_agg(DISTINCT type) FROM outbox WHERE type <> ALL($1)", models.EventTypes).Scan(&unlisted))
