@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 
+	"oncecart/internal/auth"
 	"oncecart/internal/db"
 	"oncecart/internal/mail"
 	"oncecart/models"
@@ -20,14 +21,14 @@ type AccountSettings struct {
 // accounts is the part of a Shop that keeps accounts.
 type accounts struct {
 	// mailer is nil when the shop cannot send mail.
-	mailer       mail.Sender
-	liveSessions *db.Gatherer[int64, bool]
+	mailer         mail.Sender
+	adminTokenHash []byte
 	// liveStaffKeys takes a token's hash.
 	liveStaffKeys *db.Gatherer[string, bool]
 }
 
 func (s *Shop) openAccounts() (err error) {
-	s.liveSessions, s.liveStaffKeys = db.NewGatherer(s.fetchLiveSessions), db.NewGatherer(s.fetchLiveStaffKeys)
+	s.adminTokenHash, s.liveStaffKeys = auth.Hash(s.settings.AdminToken), db.NewGatherer(s.fetchLiveStaffKeys)
 	settings := s.settings.Accounts
 	for name, link := range map[string]string{"ONCECART_RESET_URL": settings.ResetURL, "ONCECART_VERIFY_URL": settings.VerifyURL} {
 		if link != "" && !models.IsTokenLink(link) {

@@ -11,10 +11,7 @@ import (
 	"oncecart/models"
 )
 
-const (
-	cartLifetime = 30 * 24 * time.Hour
-	cartsPerStep = 1000
-)
+const cartLifetime = 30 * 24 * time.Hour
 
 var (
 	selectCarts = db.NewSelect[models.CartRow]("FROM carts WHERE id = ANY($1)")
@@ -104,14 +101,5 @@ func editCart(ctx context.Context, tx *mutation.Tx, caller models.Caller, id mod
 
 // SweepCarts removes the carts that have been abandoned or ordered long ago.
 func (s *Shop) SweepCarts(ctx context.Context) error {
-	for removed := int64(cartsPerStep); removed == cartsPerStep; {
-		// The outer condition spares a cart that was edited meanwhile.
-		tag, err := s.db.Pool.Exec(ctx, `DELETE FROM carts WHERE updated_at < now() - $1::interval
-			AND id = ANY(ARRAY(SELECT id FROM carts WHERE updated_at < now() - $1::interval LIMIT $2))`, cartLifetime, cartsPerStep)
-		if err != nil {
-			return err
-		}
-		removed = tag.RowsAffected()
-	}
-	return nil
+	return s.removeOlder(ctx, "carts", "updated_at", cartLifetime)
 }

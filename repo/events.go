@@ -13,6 +13,7 @@ import (
 	"oncecart/internal/broker"
 	"oncecart/internal/mutation"
 	"oncecart/internal/outbox"
+	"oncecart/internal/wait"
 	"oncecart/internal/webhook"
 	"oncecart/models"
 )
@@ -36,18 +37,18 @@ type events struct {
 	eventSource   uuid.UUID
 	webhookSender *webhook.Sender
 	// deliveriesQueued wakes the sending of webhooks.
-	deliveriesQueued chan struct{}
+	deliveriesQueued wait.Bell
 }
 
 func (s *Shop) openEvents() (err error) {
 	settings := s.settings.Events
-	if slices.ContainsFunc(settings.WebhookRetries, func(wait time.Duration) bool { return wait <= 0 }) {
+	if slices.ContainsFunc(settings.WebhookRetries, func(delay time.Duration) bool { return delay <= 0 }) {
 		return errors.New("ONCECART_WEBHOOK_RETRIES must be waits above zero, such as 5s,1m,2h")
 	}
 	if s.eventSource, err = uuid.Parse(s.id); err != nil {
 		return err
 	}
-	s.webhookSender, s.deliveriesQueued = webhook.NewSender(settings.WebhookNetworks), make(chan struct{}, 1)
+	s.webhookSender, s.deliveriesQueued = webhook.NewSender(settings.WebhookNetworks), wait.NewBell()
 	consumers := []outbox.Consumer{{Name: "webhooks", Handle: s.queueDeliveries, Beside: s.sendDeliveries}}
 	if settings.NATSURL != "" {
 		publisher, err := broker.Open(settings.NATSURL, settings.NATSStream)

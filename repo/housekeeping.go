@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"oncecart/internal/outbox"
+	"oncecart/internal/wait"
 )
 
 const (
@@ -33,9 +33,20 @@ func inSteps(ctx context.Context, step func() (more bool, _ error)) error {
 		if more, err := step(); err != nil || !more {
 			return err
 		}
-		outbox.Pause(ctx, restPerWork*time.Since(began), nil)
+		wait.For(ctx, restPerWork*time.Since(began), nil)
 	}
 	return nil
+}
+
+// removeOlder deletes the rows in which an indexed time is more than age ago.
+func (s *Shop) removeOlder(ctx context.Context, table, column string, age time.Duration) error {
+	old := column + " < now() - $1::interval"
+	return inSteps(ctx, func() (bool, error) {
+		// The outer condition spares a row that was renewed meanwhile.
+		removed, err := s.db.Pool.Exec(ctx, `DELETE FROM `+table+` WHERE `+old+`
+			AND id = ANY(ARRAY(SELECT id FROM `+table+` WHERE `+old+` ORDER BY `+column+` LIMIT $2))`, age, pruneRows)
+		return removed.RowsAffected() == pruneRows, err
+	})
 }
 
 // ArchiveRecords moves finished idempotency records that are past their retention to the archive.

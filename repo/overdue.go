@@ -7,7 +7,7 @@ import (
 
 	"oncecart/internal/db"
 	"oncecart/internal/metrics"
-	"oncecart/internal/outbox"
+	"oncecart/internal/wait"
 )
 
 const overdueEvery = time.Second
@@ -15,7 +15,7 @@ const overdueEvery = time.Second
 // EndOverdueTransactions frees what frozen servers hold, until its context ends. Every server runs it,
 // since a leader could be the one that froze.
 func (s *Shop) EndOverdueTransactions(ctx context.Context) {
-	for ; ctx.Err() == nil; outbox.Pause(ctx, overdueEvery, nil) {
+	for ; ctx.Err() == nil; wait.For(ctx, overdueEvery, nil) {
 		bounded, cancel := context.WithTimeout(ctx, db.MaxRequestAge)
 		ended, err := s.db.EndOverdue(bounded)
 		cancel()

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"oncecart/internal/outbox"
+	"oncecart/internal/wait"
 	"oncecart/internal/webhook"
 	"oncecart/models"
 )
@@ -26,10 +27,7 @@ func (s *Shop) queueDeliveries(ctx context.Context, batch outbox.Batch) error {
 		WHERE EXISTS (SELECT FROM webhooks WHERE enabled_at IS NOT NULL)
 		ORDER BY event.id, hook.id ON CONFLICT DO NOTHING`, batch.IDs)
 	if queued.RowsAffected() > 0 {
-		select {
-		case s.deliveriesQueued <- struct{}{}:
-		default:
-		}
+		s.deliveriesQueued.Ring()
 	}
 	return err
 }
@@ -40,7 +38,7 @@ func (s *Shop) sendDeliveries(ctx context.Context) error {
 	lanes, ctx := errgroup.WithContext(ctx)
 	var running sync.Map
 	lanes.Go(func() error {
-		for ; ; outbox.Pause(ctx, dueEvery, s.deliveriesQueued) {
+		for ; ; wait.For(ctx, dueEvery, s.deliveriesQueued) {
 			var due []int64
 			err := s.db.NewRaw(`SELECT id FROM webhooks WHERE enabled_at IS NOT NULL AND now() >= (
 				SELECT min(next_attempt_at) FROM webhook_deliveries WHERE webhook_id = webhooks.id)`).Scan(ctx, &due)
@@ -76,8 +74,8 @@ func (s *Shop) sendDue(ctx context.Context, webhookID int64) error {
 		var sending sync.WaitGroup
 		for i, delivery := range due {
 			sending.Go(func() {
-				wait := delivery.Note(s.webhookSender.Send(ctx, hook, s.CloudEvent(&delivery.Event)), s.settings.Events.WebhookRetries)
-				outcomes[i] = deliveryOutcome{delivery.ID, delivery.NextAttemptAt, delivery.Status, delivery.Failures, wait.Seconds(), delivery.Attempts}
+				delay := delivery.Note(s.webhookSender.Send(ctx, hook, s.CloudEvent(&delivery.Event)), s.settings.Events.WebhookRetries)
+				outcomes[i] = deliveryOutcome{delivery.ID, delivery.NextAttemptAt, delivery.Status, delivery.Failures, delay.Seconds(), delivery.Attempts}
 			})
 		}
 		sending.Wait()

@@ -7,14 +7,11 @@ import (
 	"time"
 
 	"oncecart/internal/auth"
-	"oncecart/internal/db"
 	"oncecart/internal/mutation"
 	"oncecart/models"
 )
 
 const sessionLifetime = 30 * 24 * time.Hour
-
-var selectSessions = db.NewSelect[models.Session]("FROM sessions WHERE id = ANY($1)")
 
 // Identify says whose a bearer token is. A shopper's session may have been ended since: the runner
 // checks that inside each write, and reads call CheckSession.
@@ -22,7 +19,7 @@ func (s *Shop) Identify(ctx context.Context, token string) (models.Caller, error
 	switch {
 	case token == "":
 		return models.Caller{}, nil
-	case s.settings.AdminToken != "" && subtle.ConstantTimeCompare(auth.Hash(token), auth.Hash(s.settings.AdminToken)) == 1:
+	case s.settings.AdminToken != "" && subtle.ConstantTimeCompare(auth.Hash(token), s.adminTokenHash) == 1:
 		return models.Staff, nil
 	case strings.HasPrefix(token, auth.StaffKeyPrefix):
 		if known, err := s.liveStaffKeys.Get(ctx, string(auth.Hash(token))); err != nil {
@@ -38,21 +35,12 @@ func (s *Shop) Identify(ctx context.Context, token string) (models.Caller, error
 	return models.Caller{}, models.ErrBadToken
 }
 
-// CheckSession refuses a shopper whose session has been ended. Checks that arrive together share a statement.
+// CheckSession refuses a shopper whose session has been ended.
 func (s *Shop) CheckSession(ctx context.Context, caller models.Caller) error {
 	if caller.SessionID == 0 {
 		return nil
 	}
-	return refuseEnded(s.liveSessions.Get(ctx, caller.SessionID))
-}
-
-func (s *Shop) fetchLiveSessions(ctx context.Context, ids []int64) (map[int64]bool, error) {
-	sessions, err := selectSessions.All(ctx, s.db, ids)
-	live := make(map[int64]bool, len(sessions))
-	for _, session := range sessions {
-		live[session.ID] = true
-	}
-	return live, err
+	return refuseEnded(s.Runner.SessionIsLive(ctx, caller.SessionID))
 }
 
 // checkSession is CheckSession for a write that has no key, and so none of the runner's checks.

@@ -5,13 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/uptrace/bun"
-
 	"oncecart/internal/mutation"
 )
 
 const (
-	expiredPerStep = 5000
 	// guestsPerStep each take an advisory lock, and PostgreSQL's lock table is finite.
 	guestsPerStep = 200
 )
@@ -26,18 +23,8 @@ const abandonedGuest = `email IS NULL AND deleted_at IS NULL
 
 // SweepAccounts removes expired sessions and mailed tokens, and then the guests who are left with nothing.
 func (s *Shop) SweepAccounts(ctx context.Context) error {
-	return errors.Join(s.removeExpired(ctx, "sessions"), s.removeExpired(ctx, "account_mails"), s.removeAbandonedGuests(ctx))
-}
-
-func (s *Shop) removeExpired(ctx context.Context, table bun.Ident) error {
-	for {
-		// The outer condition spares a session that was renewed meanwhile.
-		more, err := touched(s.db.NewRaw(`DELETE FROM ?0 WHERE expires_at < now()
-			AND id = ANY(ARRAY(SELECT id FROM ?0 WHERE expires_at < now() LIMIT ?1))`, table, expiredPerStep).Exec(ctx))
-		if !more {
-			return err
-		}
-	}
+	return errors.Join(s.removeOlder(ctx, "sessions", "expires_at", 0), s.removeOlder(ctx, "account_mails", "expires_at", 0),
+		s.removeAbandonedGuests(ctx))
 }
 
 func (s *Shop) removeAbandonedGuests(ctx context.Context) (failures error) {

@@ -1,8 +1,8 @@
 package workers
 
-import "time"
+import "oncecart/repo"
 
 func (c *crew) addCheckoutWork() {
 	c.loop(c.shop.SettleQueue)
-	c.sweep("carts", time.Hour, c.shop.SweepCarts)
+	c.sweep("carts", repo.HousekeepingEvery, c.shop.SweepCarts)
 }

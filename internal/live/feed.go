@@ -5,6 +5,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"oncecart/internal/wait"
 )
 
 const (
@@ -32,7 +34,7 @@ type feed struct {
 	hub    *Hub
 	read   Read
 	stop   context.CancelFunc
-	woken  chan struct{}
+	woken  wait.Bell
 	topics map[Topic]bool // under the hub's lock
 
 	mu        sync.Mutex
@@ -71,13 +73,13 @@ func Finish(ctx context.Context) { ctx.Value(roundKey{}).(*round).last = true }
 
 func (h *Hub) startFeed(read Read) *feed {
 	ctx, stop := context.WithCancel(h.ctx)
-	f := &feed{hub: h, read: read, stop: stop, woken: make(chan struct{}, 1), topics: map[Topic]bool{}, followers: map[*follower]bool{}}
+	f := &feed{hub: h, read: read, stop: stop, woken: wait.NewBell(), topics: map[Topic]bool{}, followers: map[*follower]bool{}}
 	h.running.Go(func() {
 		defer h.unwatch(f)
 		for f.awaitTurn(ctx) {
 			told := f.takeReading(ctx)
 			<-h.readings
-			pause(ctx, max(shortestRest, time.Duration(told)*restPerFollower))
+			wait.For(ctx, max(shortestRest, time.Duration(told)*restPerFollower), nil)
 		}
 	})
 	return f
@@ -85,11 +87,7 @@ func (h *Hub) startFeed(read Read) *feed {
 
 // awaitTurn waits for a reason to read, and then for a place among the hub's readings.
 func (f *feed) awaitTurn(ctx context.Context) bool {
-	select {
-	case <-f.woken:
-	case <-time.After(f.hub.pollPeriod()):
-	case <-ctx.Done():
-	}
+	wait.For(ctx, f.hub.pollPeriod(), f.woken)
 	select {
 	case f.hub.readings <- struct{}{}:
 		if ctx.Err() == nil {
@@ -145,7 +143,7 @@ func (f *feed) join() *follower {
 	defer f.mu.Unlock()
 	joiner := &follower{readings: make(chan Reading, 1), after: f.begun}
 	f.followers[joiner] = true
-	signal(f.woken)
+	f.woken.Ring()
 	return joiner
 }
 

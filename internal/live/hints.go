@@ -11,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"oncecart/internal/redisconn"
+	"oncecart/internal/wait"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 type hints struct {
 	mu      sync.Mutex
 	topics  []Topic
-	arrived chan struct{}
+	arrived wait.Bell
 }
 
 // Changed hints, to every server, that the topics have changed. It does no I/O and never blocks.
@@ -34,7 +35,7 @@ func (h *Hub) Changed(topics ...Topic) {
 	defer h.hints.mu.Unlock()
 	if len(topics) > 0 && len(h.hints.topics) < maxHints {
 		h.hints.topics = append(h.hints.topics, topics...)
-		signal(h.hints.arrived)
+		h.hints.arrived.Ring()
 	}
 }
 
@@ -58,7 +59,7 @@ func (h *Hub) spreadHints(client *redisconn.Client) {
 	}
 	h.running.Go(func() {
 		defer send()
-		for pause(h.ctx, gathering) {
+		for wait.For(h.ctx, gathering, nil) {
 			select {
 			case <-h.hints.arrived:
 				send()

@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"oncecart/internal/redisconn"
+	"oncecart/internal/wait"
 )
 
 const (
@@ -47,7 +48,7 @@ type Hub struct {
 // NewHub starts a hub whose feeds read again after poll, even without a hint.
 func NewHub(redis *redisconn.Client, poll time.Duration) *Hub {
 	h := &Hub{
-		poll: poll, readings: make(chan struct{}, maxReadings), hints: hints{arrived: make(chan struct{}, 1)},
+		poll: poll, readings: make(chan struct{}, maxReadings), hints: hints{arrived: wait.NewBell()},
 		feeds: map[string]*feed{}, byTopic: map[Topic]map[*feed]bool{},
 	}
 	h.ctx, h.stop = context.WithCancel(context.Background())
@@ -106,7 +107,7 @@ func (h *Hub) wake(topics []Topic) {
 	defer h.mu.Unlock()
 	for _, topic := range topics {
 		for f := range h.byTopic[topic] {
-			signal(f.woken)
+			f.woken.Ring()
 		}
 	}
 }
@@ -115,7 +116,7 @@ func (h *Hub) wakeAll() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, f := range h.feeds {
-		signal(f.woken)
+		f.woken.Ring()
 	}
 }
 
@@ -123,21 +124,4 @@ func (h *Hub) pollPeriod() time.Duration {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return max(h.poll, time.Duration(len(h.feeds))*pollSpacing)
-}
-
-func signal(flag chan<- struct{}) {
-	select {
-	case flag <- struct{}{}:
-	default:
-	}
-}
-
-// pause is false if the context ends first.
-func pause(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-time.After(length):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

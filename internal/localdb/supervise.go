@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"oncecart/internal/wait"
 )
 
 const (
@@ -71,10 +73,8 @@ func (s *server) stop() error {
 func (s *server) supervise(life, starting context.Context, failStart context.CancelCauseFunc) error {
 	var err error
 	for restarts := 0; restarts <= maxRestarts; restarts++ {
-		select {
-		case <-life.Done():
+		if !wait.For(life, time.Duration(restarts)*restartPauseStep, nil) {
 			return nil
-		case <-time.After(time.Duration(restarts) * restartPauseStep):
 		}
 		launched := time.Now()
 		err = s.run(life)

@@ -33,18 +33,9 @@ type replayCache struct {
 
 type cachedRecord struct{ key, value string }
 
-func newReplayCache(database *db.DB, client *redisconn.Client) *replayCache {
-	c := &replayCache{redis: client}
+func newReplayCache(client *redisconn.Client, sessions *db.Gatherer[int64, bool]) *replayCache {
+	c := &replayCache{redis: client, sessions: sessions}
 	c.reads, c.writes = db.NewGatherer(c.read), db.NewGatherer(c.write)
-	c.sessions = db.NewGatherer(func(ctx context.Context, ids []int64) (map[int64]bool, error) {
-		var found []int64
-		err := database.Pool.QueryRow(ctx, liveSessions, ids).Scan(&found)
-		live := make(map[int64]bool, len(found))
-		for _, id := range found {
-			live[id] = true
-		}
-		return live, err
-	})
 	return c
 }
 

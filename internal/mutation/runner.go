@@ -30,6 +30,7 @@ type Runner struct {
 	currency models.Currency
 	policies map[string]models.LockPolicy
 	held     heldRows
+	sessions *db.Gatherer[int64, bool]
 	replays  *replayCache
 	// slots keeps ordinary writes to half of the pool, so that batches and reads always find a connection.
 	slots     chan struct{}
@@ -39,8 +40,9 @@ type Runner struct {
 
 // NewRunner takes each mutation's policy, by name, as the schema declares it.
 func NewRunner(database *db.DB, redis *redisconn.Client, currency models.Currency, policies map[string]models.LockPolicy) *Runner {
+	sessions := gatherSessions(database)
 	return &Runner{
-		db: database, currency: currency, policies: policies, replays: newReplayCache(database, redis),
+		db: database, currency: currency, policies: policies, sessions: sessions, replays: newReplayCache(redis, sessions),
 		slots: make(chan struct{}, max(1, database.Pool.Config().MaxConns/2)),
 	}
 }

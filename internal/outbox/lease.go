@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"oncecart/internal/wait"
 )
 
 const (
@@ -19,7 +21,7 @@ var errNotHolder = errors.New("another server has the lease")
 
 // run bids for the consumer until its context ends. After a failure it lets go, since another server may fare better.
 func (f *follower) run(ctx context.Context) {
-	for ; ctx.Err() == nil; Pause(ctx, renewEvery, nil) {
+	for ; ctx.Err() == nil; wait.For(ctx, renewEvery, nil) {
 		if err := f.serveTerm(ctx); ctx.Err() == nil && !errors.Is(err, errNotHolder) && !f.failing {
 			f.failing = true
 			slog.WarnContext(ctx, "events are waiting in the outbox", "consumer", f.Name, "error", err)
@@ -39,7 +41,7 @@ func (f *follower) serveTerm(ctx context.Context) error {
 	}
 	term.Go(func() (err error) {
 		for err == nil {
-			Pause(ctx, renewEvery, nil)
+			wait.For(ctx, renewEvery, nil)
 			err = f.lease(ctx)
 		}
 		return err

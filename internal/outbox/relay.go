@@ -16,6 +16,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"oncecart/internal/wait"
 	"oncecart/models"
 )
 
@@ -46,7 +47,7 @@ type Relay struct {
 func NewRelay(pool *pgxpool.Pool, consumers ...Consumer) *Relay {
 	r := &Relay{pool: pool}
 	for _, consumer := range consumers {
-		r.followers = append(r.followers, &follower{Consumer: consumer, pool: pool, holder: rand.Text(), woken: make(chan struct{}, 1)})
+		r.followers = append(r.followers, &follower{Consumer: consumer, pool: pool, holder: rand.Text(), woken: wait.NewBell()})
 	}
 	return r
 }
@@ -76,10 +77,7 @@ func (r *Relay) Run(ctx context.Context) {
 // Wake tells the relay that events have committed. It does not block.
 func (r *Relay) Wake() {
 	for _, f := range r.followers {
-		select {
-		case f.woken <- struct{}{}:
-		default:
-		}
+		f.woken.Ring()
 	}
 }
 
@@ -105,7 +103,7 @@ type follower struct {
 	Consumer
 	pool   *pgxpool.Pool
 	holder string
-	woken  chan struct{}
+	woken  wait.Bell
 	// failing keeps an outage to one line of the log.
 	failing bool
 }
@@ -125,8 +123,8 @@ func (f *follower) follow(ctx context.Context) error {
 			slog.InfoContext(ctx, "events flow again", "consumer", f.Name)
 		}
 		if handled < stepSize {
-			Pause(ctx, gather, nil)
-			Pause(ctx, pollEvery-gather, f.woken)
+			wait.For(ctx, gather, nil)
+			wait.For(ctx, pollEvery-gather, f.woken)
 		}
 	}
 	return ctx.Err()
@@ -145,13 +143,4 @@ func (f *follower) step(ctx context.Context) (handled int, _ error) {
 	}
 	_, err = f.pool.Exec(ctx, `UPDATE outbox_consumers SET pending = pending - $2::int8multirange WHERE name = $1`, f.Name, batch.IDs)
 	return handled, err
-}
-
-// Pause waits until the time is up, it is woken, or its context ends. woken may be nil.
-func Pause(ctx context.Context, longest time.Duration, woken <-chan struct{}) {
-	select {
-	case <-time.After(longest):
-	case <-woken:
-	case <-ctx.Done():
-	}
 }
