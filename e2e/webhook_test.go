@@ -129,6 +129,24 @@ func TestStuckWebhookHoldsUpNoOther(t *testing.T) {
 	require.Empty(t, s.deliveries(stuck.id, "PENDING", 81).texts("nodes.#.attempts|@flatten"), "its first request has not even timed out")
 }
 
+func TestWebhooksAreLimitedEvenWhenCreatedAtOnce(t *testing.T) {
+	s := newShop(t)
+	s.exec(`INSERT INTO webhooks (url, description, event_types, secret) SELECT 'https://hooks.invalid', '', '{}', '' FROM generate_series(1, 49)`)
+	release := s.hold("LOCK webhooks IN SHARE MODE") // they can count, and cannot yet insert
+	created := make(chan []answer)
+	go func() {
+		created <- race(8, func(int) answer { return s.staff.insist("createWebhook", idleWebhook, "") })
+	}()
+	eventually(t, "several are waiting", func() bool {
+		return s.count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'") > 2
+	})
+	release()
+
+	require.Equal(t, map[string]int{"OK": 1, "INVALID_STATE": 7}, tally(<-created))
+	s.staff.mutate("deleteWebhook", obj{"webhookId": "webhook_1"}, "").ok()
+	s.staff.mutate("createWebhook", idleWebhook, "").ok()
+}
+
 func TestWebhookEdits(t *testing.T) {
 	s := newShop(t, allowLoopback)
 	hook := s.webhook(nil, "product.created")

@@ -18,7 +18,7 @@ var errNoWebhook = models.NotFound("webhook").At("webhookId")
 
 // Webhook is nil unless the caller is staff.
 func (s *Shop) Webhook(ctx context.Context, caller models.Caller, id int64) (*models.Webhook, error) {
-	return one[models.Webhook](ctx, s.db.NewSelect().Where("id = ? AND ?", id, caller.IsStaff()))
+	return staffOnly[models.Webhook](ctx, s, caller, id)
 }
 
 // WebhookDelivery is nil unless the caller is staff.
