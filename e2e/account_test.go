@@ -110,7 +110,9 @@ func TestEmailsMatchWhateverTheirCaseInAnyScript(t *testing.T) {
 
 func TestSweepRemovesExpiredSessionsAndGuestsWithNothing(t *testing.T) {
 	s := newShop(t)
-	idle, active, buyer, rewarded, customer := s.guests(250), s.guest(), s.guest(), s.guest(), s.customer()
+	s.exec("INSERT INTO customers SELECT FROM generate_series(1, 250)")
+	s.exec("INSERT INTO customers (deleted_at) SELECT now() FROM generate_series(1, 5000)") // so the rest are in a later step
+	idle, active, buyer, rewarded, customer := s.guests(2), s.guest(), s.guest(), s.guest(), s.customer()
 	buyer.buy(s.variant("5", 1), 1)
 	s.exec("INSERT INTO point_balances VALUES ($1, 0)", row(rewarded.viewerID()))
 	idle[0].mutate("createCart", obj{}, "").ok()
@@ -119,9 +121,9 @@ func TestSweepRemovesExpiredSessionsAndGuestsWithNothing(t *testing.T) {
 	s.exec("UPDATE sessions SET expires_at = now() WHERE customer_id <> $1", kept[0])
 
 	s.runAccountSweep("accounts")
-	eventually(t, "the idle guests are gone", func() bool { return s.count("customers WHERE id <> ALL($1)", kept) == 0 })
+	eventually(t, "the idle guests are gone", func() bool { return s.count("customers WHERE id <> ALL($1) AND deleted_at IS NULL", kept) == 0 })
 
-	require.Equal(t, []int{4, 1, 1, 0}, []int{s.count("customers"), s.count("sessions"), s.count("account_mails"), s.count("carts")})
+	require.Equal(t, []int{5004, 1, 1, 0}, []int{s.count("customers"), s.count("sessions"), s.count("account_mails"), s.count("carts")})
 	active.viewer("").ok()
 	idle[0].viewer("").is("UNAUTHENTICATED")
 	require.NotContains(t, s.server.output(), "sweep failed")

@@ -43,6 +43,18 @@ func TestOldRecordsAreArchived(t *testing.T) {
 	s.exec("DELETE FROM idempotency_records WHERE scope = 'filler'")
 }
 
+func TestAShortRetentionIsKeptBehindManyYoungRecords(t *testing.T) {
+	s := newStoppedShop(t, "ONCECART_IDEMPOTENCY_RETENTION=30m")
+	s.exec("ALTER TABLE idempotency_records SET (fillfactor = 10)") // a page for each record
+	s.exec(`INSERT INTO idempotency_records (caller_id, object_id, created_at, scope, key, fingerprint, status, trace_id)
+		SELECT 0, 0, now() - (n / 2200) * interval '1 hour', 'filler', n::text, '', 'FAILED', repeat('x', 500) FROM generate_series(1, 2200) AS n`)
+
+	s.start()
+
+	eventually(t, "the last record is archived", func() bool { return s.count("idempotency_archive") == 1 })
+	require.Equal(t, 1, s.count("river_job WHERE args->>'name' = 'archive idempotency records'"), "in the first run")
+}
+
 func TestOnlyWhatIsOldAndDeliveredIsPruned(t *testing.T) {
 	s := newShop(t, allowLoopback, "ONCECART_WEBHOOK_RETRIES=1h")
 	sound, failing := s.webhook(nil, "product.created"), s.webhook(http.NotFound, "product.created")

@@ -11,7 +11,8 @@ CREATE TABLE idempotency_archive (
   errors jsonb,
   trace_id text NOT NULL
 );
-CREATE INDEX idempotency_archive_key ON idempotency_archive (caller_id, key);
+-- Keys are random, so writing this index is most of the cost of archiving. A hash keeps it to a third of the size.
+CREATE INDEX idempotency_archive_key ON idempotency_archive (hashtextextended(key, caller_id));
 
 -- The page of idempotency_records at which the archiver goes on.
 CREATE TABLE archiver (

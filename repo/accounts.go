@@ -3,6 +3,7 @@ package repo
 import (
 	"fmt"
 	"os"
+	"sync/atomic"
 
 	"oncecart/internal/auth"
 	"oncecart/internal/db"
@@ -25,6 +26,7 @@ type accounts struct {
 	adminTokenHash []byte
 	// liveStaffKeys takes a token's hash.
 	liveStaffKeys *db.Gatherer[string, bool]
+	guestsSweptTo atomic.Int64
 }
 
 func (s *Shop) openAccounts() (err error) {

@@ -15,12 +15,12 @@ const (
 	// restPerWork keeps a chore to a quarter of one connection's time, and slows it as the database gets busier.
 	restPerWork = 3
 
-	pruneRows    = 2000
-	archivePages = 32
-	// A run that finds nothing to archive looks at 1/lapRuns of the records, so at all of them in six hours,
-	// but at no fewer than leastPages.
-	lapRuns    = 360
-	leastPages = 2048
+	deletesPerStep = 2000
+	archivePages   = 32
+	// A run that finds nothing to archive still reads its share of a lap, and at least leastPages. A lap takes
+	// six hours at the default retention, so a record outstays any retention by about 4%.
+	lapsPerRetention = 28
+	leastPages       = 2048
 
 	// abandonedAfter is when a consumer that no server has been set up for stops holding events back.
 	abandonedAfter = 7 * 24 * time.Hour
@@ -44,8 +44,8 @@ func (s *Shop) removeOlder(ctx context.Context, table, column string, age time.D
 	return inSteps(ctx, func() (bool, error) {
 		// The outer condition spares a row that was renewed meanwhile.
 		removed, err := s.db.Pool.Exec(ctx, `DELETE FROM `+table+` WHERE `+old+`
-			AND id = ANY(ARRAY(SELECT id FROM `+table+` WHERE `+old+` ORDER BY `+column+` LIMIT $2))`, age, pruneRows)
-		return removed.RowsAffected() == pruneRows, err
+			AND id = ANY(ARRAY(SELECT id FROM `+table+` WHERE `+old+` ORDER BY `+column+` LIMIT $2))`, age, deletesPerStep)
+		return removed.RowsAffected() == deletesPerStep, err
 	})
 }
 
@@ -60,7 +60,9 @@ func (s *Shop) ArchiveRecords(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	unseen, fruitless := pages, max(leastPages, pages/lapRuns)
+	retention := time.Duration(s.settings.Events.IdempotencyRetention)
+	runsPerLap := max(1, int64(retention/lapsPerRetention/HousekeepingEvery))
+	unseen, fruitless := pages, max(leastPages, pages/runsPerLap)
 	return inSteps(ctx, func() (bool, error) {
 		if page >= pages {
 			page = 0
@@ -71,7 +73,7 @@ func (s *Shop) ArchiveRecords(ctx context.Context) error {
 			moved AS (DELETE FROM idempotency_records WHERE ctid = ANY(ARRAY(`+lockOldRecords+`)) RETURNING *)
 			INSERT INTO idempotency_archive (caller_id, object_id, created_at, scope, key, status, errors, trace_id)
 			SELECT caller_id, object_id, created_at, scope, key, status, errors, trace_id FROM moved`,
-			page, end, time.Duration(s.settings.Events.IdempotencyRetention))
+			page, end, retention)
 		if moved.RowsAffected() == 0 {
 			fruitless -= end - page
 		}
@@ -86,25 +88,28 @@ func (s *Shop) PruneEvents(ctx context.Context) error {
 		return err
 	}
 	return s.pruneOldest(ctx, "outbox", time.Duration(s.settings.Events.EventRetention),
-		"id < (SELECT min(lower(pending)) FROM outbox_consumers)")
+		"id < (SELECT min(lower(pending)) FROM outbox_consumers)", "true")
 }
 
 // PruneDeliveries deletes the deliveries that are past their retention, unless they are still being tried.
 func (s *Shop) PruneDeliveries(ctx context.Context) error {
 	return s.pruneOldest(ctx, "webhook_deliveries", time.Duration(s.settings.Events.DeliveryRetention),
-		"(status <> 'PENDING' OR webhook_id NOT IN (SELECT id FROM webhooks WHERE enabled_at IS NOT NULL))")
+		"true", "(status <> 'PENDING' OR webhook_id NOT IN (SELECT id FROM webhooks WHERE enabled_at IS NOT NULL))")
 }
 
-// pruneOldest walks a table whose ids rise with created_at, up to its first young row. Each step starts where
-// the last one ended, so it does not wade through the rows that have been deleted and not yet vacuumed.
-func (s *Shop) pruneOldest(ctx context.Context, table string, retention time.Duration, spent string) error {
+// pruneOldest walks a table whose ids rise with created_at, up to its first row that is young or fails while, and
+// deletes the rows on the way that are spent. Each step starts where the last one ended, so it does not wade through
+// the rows that have been deleted and not yet vacuumed.
+func (s *Shop) pruneOldest(ctx context.Context, table string, retention time.Duration, while, spent string) error {
 	var after int64
 	return inSteps(ctx, func() (more bool, _ error) {
+		// The planner is not shown where the step starts, or ends. Old statistics would tell it that few rows
+		// lie there, and it would read and sort them all.
 		err := s.db.Pool.QueryRow(ctx, `WITH
-			old AS (SELECT id FROM (SELECT id, created_at FROM `+table+` WHERE id > $1 ORDER BY id LIMIT $2) AS oldest
-				WHERE created_at < now() - $3::interval),
-			pruned AS (DELETE FROM `+table+` WHERE id = ANY(ARRAY(SELECT id FROM old)) AND `+spent+`)
-			SELECT count(*) = $2, coalesce(max(id), 0) FROM old`, after, pruneRows, retention).Scan(&more, &after)
+			oldest AS (SELECT ctid AS place, id, created_at FROM `+table+` WHERE id > (SELECT $1::bigint) ORDER BY id LIMIT $2),
+			old AS (SELECT * FROM oldest WHERE created_at < now() - $3::interval AND `+while+`),
+			pruned AS (DELETE FROM `+table+` WHERE ctid = ANY(ARRAY(SELECT place FROM old)) AND `+spent+`)
+			SELECT count(*) = $2, coalesce(max(id), 0) FROM old`, after, deletesPerStep, retention).Scan(&more, &after)
 		return more, err
 	})
 }

@@ -25,6 +25,7 @@ func (s *Shop) IdempotencyRecords(ctx context.Context, key string, customer *mod
 	const found = `SELECT scope AS mutation, status, object_id, errors AS user_errors, trace_id, created_at`
 	err := s.db.NewRaw(found+`, false AS archived FROM idempotency_records WHERE caller_id = ?0 AND key = ?1
 		UNION ALL `+found+`, true FROM idempotency_archive WHERE caller_id = ?0 AND key = ?1
+			AND hashtextextended(key, caller_id) = hashtextextended(?1, ?0)
 		ORDER BY created_at LIMIT ?2`, caller, key, maxFoundRecords).Scan(ctx, &records)
 	return records, err
 }

@@ -4,13 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/jackc/pgx/v5"
+
+	"oncecart/internal/db"
 	"oncecart/internal/mutation"
 )
 
 const (
-	// guestsPerStep each take an advisory lock, and PostgreSQL's lock table is finite.
-	guestsPerStep = 200
+	customersPerStep = 5000
+	// guestsAtOnce each take an advisory lock, and PostgreSQL's lock table is finite.
+	guestsAtOnce = 200
 )
 
 // abandonedGuest is a guest whom no token can reach, and whom the books do not need.
@@ -27,19 +32,29 @@ func (s *Shop) SweepAccounts(ctx context.Context) error {
 		s.removeAbandonedGuests(ctx))
 }
 
+// selectAbandonedGuests looks at the $2 customers after $1. It also gives the last one's id, or 0 at the table's end.
+const selectAbandonedGuests = `WITH seen AS (SELECT id, email, deleted_at FROM customers WHERE id > $1 ORDER BY id LIMIT $2)
+	SELECT ARRAY(SELECT id FROM seen AS customers WHERE ` + abandonedGuest + `),
+		CASE count(*) WHEN $2 THEN max(id) ELSE 0 END FROM seen`
+
+// removeAbandonedGuests goes on from where its last run's time was up, since guests with orders pile up for good.
 func (s *Shop) removeAbandonedGuests(ctx context.Context) (failures error) {
-	for after := int64(0); ; {
+	after := s.guestsSweptTo.Swap(0)
+	err := inSteps(ctx, func() (bool, error) {
 		var ids []int64
-		err := s.db.NewSelect().Table("customers").Column("id").Where("id > ?", after).Where(abandonedGuest).
-			Order("id").Limit(guestsPerStep).Scan(ctx, &ids)
-		if len(ids) == 0 || err != nil {
-			return errors.Join(failures, err)
+		err := pipelined(ctx, s.db, func(tx *db.Tx) {
+			tx.Queue(selectAbandonedGuests, after, customersPerStep).QueryRow(func(row pgx.Row) error { return row.Scan(&ids, &after) })
+		})
+		for some := range slices.Chunk(ids, guestsAtOnce) {
+			failures = errors.Join(failures, s.removeGuests(ctx, some))
 		}
-		failures, after = errors.Join(failures, s.removeGuests(ctx, ids)), ids[len(ids)-1]
-	}
+		return after != 0, err
+	})
+	s.guestsSweptTo.Store(after)
+	return errors.Join(failures, err)
 }
 
-// removeGuests halves a step that fails, so that one guest who cannot go keeps no other.
+// removeGuests halves a group that fails, so that one guest who cannot go keeps no other.
 func (s *Shop) removeGuests(ctx context.Context, ids []int64) error {
 	err := s.Runner.Transact(ctx, func(ctx context.Context, tx *mutation.Tx) error {
 		for _, id := range ids { // a write may have begun just before the session ended

@@ -21,6 +21,8 @@ func (sweepJob) Kind() string { return "sweep" }
 // if one is slow or its server freezes, so it must be safe beside itself.
 func (c *crew) sweep(name string, interval time.Duration, run func(context.Context) error) {
 	c.sweeps[name] = run
+	// A worker for each and one to spare, so that no sweep waits for another's long run.
+	c.config.Queues[sweepQueue] = river.QueueConfig{MaxWorkers: len(c.sweeps) + 1}
 	c.config.PeriodicJobs = append(c.config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(interval),
 		func() (river.JobArgs, *river.InsertOpts) {
 			return sweepJob{name}, &river.InsertOpts{Queue: sweepQueue, MaxAttempts: 1}

@@ -34,7 +34,7 @@ func Start(ctx context.Context, shop *repo.Shop) (stop func(), err error) {
 		Workers: river.NewWorkers(), Logger: slog.New(warningsOnly{slog.Default().Handler()}),
 		JobTimeout: jobTimeout, RescueStuckJobsAfter: rescueAfter, CompletedJobRetentionPeriod: 10 * time.Minute,
 		PollOnly: shop.Pooled(), // LISTEN needs a session of its own
-		Queues:   map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 10}, sweepQueue: {MaxWorkers: 4}},
+		Queues:   map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 10}},
 	}}
 	work(c, c.runSweep)
 	c.loop(shop.EndOverdueTransactions)
