@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"database/sql"
+	"math"
 	"strings"
 
 	"github.com/uptrace/bun"
@@ -52,11 +53,14 @@ func (s *Shop) Customers(ctx context.Context, filter models.CustomerFilter, page
 	if filter.EmailVerified != nil {
 		query.Where("(email_verified_at IS NOT NULL) = ?", *filter.EmailVerified)
 	}
-	if filter.CreatedFrom != nil {
-		query.Where("created_at >= to_timestamp(? / 1e6)", filter.CreatedFrom.UnixMicro())
+	// Ids follow created_at to within idDisorder. Bounding them keeps the walk from starting at the newest, or going on to the oldest.
+	if from := filter.CreatedFrom; from != nil {
+		query.Where(`created_at >= to_timestamp(? / 1e6) AND id > coalesce((SELECT id FROM customers
+			WHERE created_at < to_timestamp(? / 1e6) ORDER BY created_at DESC LIMIT 1), 0)`, from.UnixMicro(), from.Add(-idDisorder).UnixMicro())
 	}
-	if filter.CreatedBefore != nil {
-		query.Where("created_at < to_timestamp(? / 1e6)", filter.CreatedBefore.UnixMicro())
+	if before := filter.CreatedBefore; before != nil {
+		query.Where(`created_at < to_timestamp(? / 1e6) AND id < coalesce((SELECT id FROM customers
+			WHERE created_at >= to_timestamp(? / 1e6) ORDER BY created_at LIMIT 1), ?)`, before.UnixMicro(), before.Add(idDisorder).UnixMicro(), math.MaxInt64)
 	}
 	customers, err := all[models.Customer](ctx, newestFirst(query, page))
 	return models.NewConnection(page, customers, func(c *models.Customer) models.Cursor { return models.Cursor{ID: c.ID} }), err
