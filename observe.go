@@ -9,8 +9,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"oncecart/internal/metrics"
 	"oncecart/internal/telemetry"
 	"oncecart/repo"
@@ -26,14 +24,6 @@ func (l logging) startLog() {
 	stderr, err := os.Stderr.Stat()
 	terminal := err == nil && stderr.Mode()&os.ModeCharDevice != 0
 	slog.SetDefault(telemetry.NewLogger(os.Stderr, l.LogFormat == "json" || l.LogFormat == "auto" && !terminal, l.LogLevel))
-	redis.SetLogger(redisLog{})
-}
-
-// redisLog takes go-redis's remarks on each failed dial. The shop itself says when Redis goes and returns.
-type redisLog struct{}
-
-func (redisLog) Printf(ctx context.Context, format string, args ...any) {
-	slog.DebugContext(ctx, fmt.Sprintf(format, args...))
 }
 
 // serveMetrics has a listener of its own, so that exposing the API does not expose them.

@@ -73,7 +73,7 @@ func (s *Shop) signIn(ctx context.Context, caller models.Caller, customer *model
 
 func (s *Shop) signInWithin(ctx context.Context, tx *mutation.Tx, caller models.Caller, customer *models.Customer) (*models.SessionPayload, error) {
 	if caller.Role == models.RoleGuest {
-		if err := adoptGuest(ctx, tx, caller, customer.ID); err != nil {
+		if err := mergeGuest(ctx, tx, caller, customer.ID); err != nil {
 			return nil, err
 		}
 	}
@@ -89,17 +89,4 @@ func (s *Shop) signInWithin(ctx context.Context, tx *mutation.Tx, caller models.
 		return nil, err
 	}
 	return s.startSession(ctx, tx, current)
-}
-
-// adoptGuest merges the guest unless their session has ended: a token that was logged out claims nothing.
-func adoptGuest(ctx context.Context, tx *mutation.Tx, guest models.Caller, customerID int64) error {
-	if err := tx.ExcludeCaller(ctx, guest.CustomerID); err != nil {
-		return err
-	}
-	if err := checkSession(ctx, tx, guest); errors.Is(err, models.ErrBadToken) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return mergeGuest(ctx, tx, guest.CustomerID, customerID)
 }

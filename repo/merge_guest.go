@@ -2,14 +2,22 @@ package repo
 
 import (
 	"context"
+	"errors"
 
 	"oncecart/internal/mutation"
+	"oncecart/models"
 )
 
 // mergeGuest hands a guest's things to the account that they signed in to, keys included, so that a
 // retry under the new token is still a replay. Nothing is left of the guest, so a second merge moves nothing.
-func mergeGuest(ctx context.Context, tx *mutation.Tx, guestID, customerID int64) error {
+func mergeGuest(ctx context.Context, tx *mutation.Tx, guest models.Caller, customerID int64) error {
+	guestID := guest.CustomerID
 	if err := tx.ExcludeCaller(ctx, guestID); err != nil {
+		return err
+	}
+	if err := checkSession(ctx, tx, guest); errors.Is(err, models.ErrBadToken) {
+		return nil // a token that was logged out claims nothing
+	} else if err != nil {
 		return err
 	}
 	tx.Lock(customerRows, guestID, customerID)

@@ -54,10 +54,7 @@ func (s *Shop) fetchLiveStaffKeys(ctx context.Context, hashes []string) (map[str
 
 // StaffKey is nil unless there is such a key and the caller is staff.
 func (s *Shop) StaffKey(ctx context.Context, caller models.Caller, id int64) (*models.StaffKey, error) {
-	if !caller.IsStaff() {
-		return nil, nil
-	}
-	return one[models.StaffKey](ctx, s.db.NewSelect().Where("id = ?", id))
+	return staffOnly[models.StaffKey](ctx, s, caller, id)
 }
 
 // StaffKeys is a page of the keys, newest first, for staff.

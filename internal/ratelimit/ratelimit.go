@@ -62,6 +62,14 @@ func (l *Limiter) Shared(ctx context.Context, quota Quota, who string) error {
 	}
 }
 
+// Forget gives someone a shared quota back in full, as when they turn out to know the password.
+func (l *Limiter) Forget(ctx context.Context, quota Quota, who string) {
+	if l.on {
+		l.buckets.Remove(bucket{quota.Of, who})
+		_ = l.shared.Reset(ctx, l.redis.Key(quota.Of, who)) // a count that Redis keeps runs down by itself
+	}
+}
+
 // Local counts uses on this server alone, which costs no round trip. Its only error is a RATE_LIMITED refusal.
 func (l *Limiter) Local(quota Quota, who string, uses int) error {
 	if !l.on {
