@@ -96,22 +96,28 @@ func (s *shop) withCatalogue(ctx context.Context, products int) (*importedShop, 
 		return nil, fmt.Errorf("audit: %w: %s", err, output)
 	}
 
-	command := sized.command(ctx, "import", "-")
-	command.Stdin = productFile("product", products)
-	began := time.Now()
-	if output, err := command.CombinedOutput(); err != nil || !bytes.Contains(output, fmt.Appendf(nil, "variants: %d created", products)) {
-		return nil, fmt.Errorf("import ended with %v: %s", command.ProcessState, output)
-	}
-	importedShops[products] = &importedShop{sized, time.Since(began), usageOf(command.ProcessState.SysUsage().(*syscall.Rusage))}
-	return importedShops[products], nil
+	imported, err := sized.importProducts(ctx, 0, products)
+	importedShops[products] = imported
+	return imported, err
 }
 
-// productFile gives each product one variant, which makes the most work for a given number of variants.
-func productFile(handlePrefix string, products int) io.Reader {
-	words := newWords(1)
+func (s *shop) importProducts(ctx context.Context, first, end int) (*importedShop, error) {
+	command := s.command(ctx, "import", "-")
+	command.Stdin = productFile(first, end)
+	began := time.Now()
+	if output, err := command.CombinedOutput(); err != nil || !bytes.Contains(output, fmt.Appendf(nil, "variants: %d created", end-first)) {
+		return nil, fmt.Errorf("import ended with %v: %s", command.ProcessState, output)
+	}
+	return &importedShop{s, time.Since(began), usageOf(command.ProcessState.SysUsage().(*syscall.Rusage))}, nil
+}
+
+// productFile has the products numbered from first to before end. Each has one variant, which makes the most work for a
+// given number of variants.
+func productFile(first, end int) io.Reader {
+	words := newWords(uint64(1 + first))
 	file := bytes.NewBufferString("Handle,Title,Body (HTML),Vendor,Tags,Variant SKU,Variant Inventory Tracker,Variant Inventory Qty,Variant Price,Image Src\n")
-	for i := range products {
-		fmt.Fprintf(file, handlePrefix+"-%d,%s,<p>%s</p>,%s,\"%s, %s\",SKU-%[1]d,shopify,100,%[7]d.99,https://example.test/%[1]d.jpg\n",
+	for i := first; i < end; i++ {
+		fmt.Fprintf(file, "product-%d,%s,<p>%s</p>,%s,\"%s, %s\",SKU-%[1]d,shopify,100,%[7]d.99,https://example.test/%[1]d.jpg\n",
 			i, words(3), words(20), words(1), words(1), words(1), i%500)
 	}
 	return file

@@ -2,113 +2,106 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
-	"maps"
-	"os"
-	"os/exec"
-	"regexp"
-	"slices"
-	"strconv"
+	"sync/atomic"
 	"time"
 )
 
-const (
-	largeCustomers = 100_000
-	largeOrders    = 2_000_000
-)
+// A size is how much a shop holds. It has as many customers as products.
+type size struct{ products, orders int }
 
-// measureLargeShop times every operation, grows the shop, and times them again.
-func measureLargeShop(ctx context.Context, s *shop, counted time.Duration) (result, error) {
+var tenthSize, fullSize = size{10_000, 200_000}, size{100_000, 2_000_000}
+
+// growthTimeout is far longer than the orders should take.
+const growthTimeout = 2 * time.Hour
+
+// measureLargeShop surveys a new shop as seeded, at a tenth of the full size and at the full size. Its result is the
+// rate of orders at the end, with that at the start as the yardstick.
+func measureLargeShop(ctx context.Context, shared *shop, counted time.Duration) (large result, _ error) {
+	s, err := shared.inNewDatabase(ctx, "large", "")
+	if err != nil {
+		return result{}, err
+	}
+	defer s.db.Close(ctx)
+	// Nothing may expire while the shop is measured. Records and events are kept for a day or more as it is.
+	s.settings = []string{"ONCECART_PAYMENT_WINDOW=24h"}
+	if _, err := s.whileServing(ctx, func() error { return s.seed(ctx, len(shared.customerTokens)) }); err != nil {
+		return result{}, err
+	}
+
 	spread := workload{prepare: ordersOver(productCount)}
-	small, err := spread.measure(ctx, s, counted, false)
-	if err != nil {
-		return result{}, err
+	var surveys [3]survey
+	var small result
+	for _, step := range []func() error{
+		func() (err error) { surveys[0], err = s.survey(ctx); return err },
+		func() (err error) { small, err = spread.measure(ctx, s, counted, false); return err },
+		func() error { return s.grow(ctx, tenthSize) },
+		func() (err error) { surveys[1], err = s.survey(ctx); return err },
+		func() error { return s.grow(ctx, fullSize) },
+		func() (err error) { surveys[2], err = s.survey(ctx); return err },
+		func() (err error) { large, err = spread.measure(ctx, s, counted, false); return err },
+		func() error { return s.verify(ctx) },
+	} {
+		if err = step(); err != nil {
+			break
+		}
 	}
-	before, err := survey(ctx, "")
-	if err != nil {
-		return result{}, err
+	// What was timed before a failure took too long to throw away.
+	table, over := compare(surveys[0], surveys[1], surveys[2])
+	fmt.Print(table)
+	if large.ownYardstick = small.perSecond; over > 0 {
+		large.misses = []string{fmt.Sprintf("%d of the survey over or not timed", over)}
 	}
-	if err := s.grow(ctx); err != nil {
-		return result{}, err
-	}
-	large, err := spread.measure(ctx, s, counted, false)
-	if err == nil {
-		err = s.verify(ctx)
-	}
-	if err != nil {
-		return result{}, err
-	}
-	large.ownYardstick = small.perSecond
-	return large, s.surveyCopy(ctx, before)
+	return large, err
 }
 
-// grow fills the shop through its own commands and API, but for the customers. One order in four is paid.
-func (s *shop) grow(ctx context.Context) error {
-	log.Printf("Growing to %d products, %d customers and %d orders", largeCatalogue, largeCustomers, largeOrders)
-	products := s.command(ctx, "import", "-")
-	products.Stdin = productFile("item", largeCatalogue)
-	if output, err := products.CombinedOutput(); err != nil {
-		return fmt.Errorf("import: %w: %s", err, output)
-	}
-	_, err := s.db.Exec(ctx, `INSERT INTO customers (email, password_hash, first_name, last_name)
-		SELECT md5(n::text) || '@example.test', '', left(md5('first' || n), 8), left(md5('last' || n), 8) FROM generate_series(1, $1::int) AS n`, largeCustomers)
-	if err != nil {
+// grow fills the shop through its own commands and API, but for the customers, whose passwords would take an hour to hash.
+func (s *shop) grow(ctx context.Context, to size) error {
+	log.Printf("Growing to %d products, as many customers and %d orders", to.products, to.orders)
+	var products int
+	if err := s.db.QueryRow(ctx, "SELECT count(*) FROM products").Scan(&products); err != nil {
 		return err
 	}
+	if _, err := s.importProducts(ctx, products, to.products); err != nil {
+		return err
+	}
+	if _, err := s.db.Exec(ctx, `INSERT INTO customers (email, password_hash, first_name, last_name)
+		SELECT md5(n::text) || '@example.test', '', left(md5('first' || n), 8), left(md5('last' || n), 8)
+		FROM generate_series((SELECT count(*) + 1 FROM customers), $1::bigint) AS n`, to.products); err != nil {
+		return err
+	}
+	if _, err := s.whileServing(ctx, func() error { return s.orderUpTo(ctx, int64(to.orders)) }); err != nil {
+		return err
+	}
+	// A shop takes months to grow so large, which is time enough for this.
+	_, err := s.db.Exec(ctx, "VACUUM ANALYZE")
+	return err
+}
+
+// orderUpTo places orders until the shop has so many. One in four is paid.
+func (s *shop) orderUpTo(ctx context.Context, orders int64) error {
 	unpaid, _ := ordersOver(productCount)(ctx, s) // neither can fail
 	paid, _ := paidOrdersOver(productCount)(ctx, s)
-	_, err = s.whileServing(ctx, func() (err error) {
-		for s.acknowledgedOrders.Load() < largeOrders && err == nil {
-			_, err = drive(ctx, s.addr, s.customerTokens, 10*time.Second, func(c *client) error {
-				if s.acknowledgedOrders.Load()%4 == 0 {
-					return paid(c)
-				}
-				return unpaid(c)
-			})
+	enough := errors.New("enough orders")
+	var begun atomic.Int64
+	begun.Store(s.acknowledgedOrders.Load())
+	_, err := drive(ctx, s.addr, s.customerTokens, growthTimeout, func(c *client) error {
+		number := begun.Add(1)
+		if number > orders {
+			return enough
 		}
-		return err
+		if number%(orders/10) == 0 {
+			log.Printf("%d orders", number)
+		}
+		if number%4 == 0 {
+			return paid(c)
+		}
+		return unpaid(c)
 	})
-	if err == nil { // a shop takes months to grow so large, which is time enough for these
-		_, err = s.db.Exec(ctx, "VACUUM ANALYZE")
+	if errors.Is(err, enough) {
+		return nil
 	}
-	if err == nil {
-		_, err = s.db.Exec(ctx, "CHECKPOINT")
-	}
-	return err
-}
-
-// surveyCopy works on a copy, since the survey leaves behind orders and terms of its own.
-func (s *shop) surveyCopy(ctx context.Context, small map[string]float64) error {
-	original := s.db.Config().Database
-	other, err := s.inNewDatabase(ctx, "large_copy", "STRATEGY FILE_COPY TEMPLATE "+original)
-	if err != nil {
-		return err
-	}
-	defer other.db.Close(ctx)
-	large, err := survey(ctx, other.databases.DatabaseURL)
-	rows := []string{"", "operation\tsmall shop ms\tlarge shop ms\tratio"}
-	for _, name := range slices.Sorted(maps.Keys(large)) {
-		rows = append(rows, fmt.Sprintf("%s\t%.2f\t%.2f\t%.2f", name, small[name], large[name], large[name]/small[name]))
-	}
-	fmt.Print(table(rows))
-	return err
-}
-
-var surveyLine = regexp.MustCompile(`(?m)^BenchmarkOperations/(\S+?)(?:-\d+)?\s.*\s([\d.]+) median-ms`)
-
-// survey is each operation's median time for a lone client, from the tests that have an example of each. With
-// no database it makes a small shop.
-func survey(ctx context.Context, databaseURL string) (map[string]float64, error) {
-	command := exec.CommandContext(ctx, "go", "test", "./e2e", "-run=^$", "-bench=Operations", "-benchtime=15x")
-	command.Env = append(os.Environ(), "SURVEY_DATABASE_URL="+databaseURL)
-	output, err := command.CombinedOutput()
-	if err != nil {
-		return nil, fmt.Errorf("survey: %w: %s", err, output)
-	}
-	medians := map[string]float64{}
-	for _, match := range surveyLine.FindAllStringSubmatch(string(output), -1) {
-		medians[match[1]], _ = strconv.ParseFloat(match[2], 64) // the pattern has checked it
-	}
-	return medians, nil
+	return errors.Join(fmt.Errorf("stopped at %d orders", s.acknowledgedOrders.Load()), err)
 }

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -109,16 +108,6 @@ func writeTodaysFormat(t *testing.T, path string) {
 	require.NoError(t, os.WriteFile(path+".json", append(text, '\n'), 0o644))
 	require.NoError(t, os.RemoveAll(path+".dump"))
 	s.must("backup", path+".dump")
-}
-
-// shopOn is a shop on a database that the test provides, and is not started.
-func shopOn(t *testing.T, url string, env ...string) *shop {
-	pool, err := pgxpool.New(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(pool.Close)
-	return &shop{t: t, databaseURL: url, db: pool, env: append([]string{
-		"DATABASE_URL=" + url, "ONCECART_ADDR=127.0.0.1:0", "ONCECART_ADMIN_TOKEN=" + adminToken, "ONCECART_RATE_LIMIT=off",
-	}, env...)}
 }
 
 func TestEveryReleasedFormatIsWholeAfterMigration(t *testing.T) {

@@ -31,7 +31,7 @@ type postOffice struct {
 	refusals map[string][]int
 }
 
-func newPostOffice(t *testing.T) *postOffice {
+func newPostOffice(t testing.TB) *postOffice {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	p := &postOffice{t: t, boxes: map[string]chan letter{}, refusals: map[string][]int{}, env: []string{

@@ -80,8 +80,11 @@ type stripeShop struct {
 }
 
 func newStripeShop(t *testing.T, env ...string) stripeShop {
-	s := newStoppedShop(t, env...)
-	fake := stripetest.New(t)
+	return newStoppedShop(t, env...).startWithStripe()
+}
+
+func (s *shop) startWithStripe() stripeShop {
+	fake := stripetest.New(s.t)
 	s.env = append(s.env, "ONCECART_STRIPE_URL="+fake.URL,
 		"ONCECART_STRIPE_SECRET_KEY="+stripetest.APIKey, "ONCECART_STRIPE_WEBHOOK_SECRET="+stripetest.WebhookSecret)
 	s.use(s.start())

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -42,20 +41,8 @@ func newShop(t *testing.T, env ...string) *shop {
 
 func newStoppedShop(t *testing.T, env ...string) *shop {
 	t.Parallel()
-	return openShop(t, newDatabase(t, "migrated"), env...)
-}
-
-func openShop(t testing.TB, databaseURL string, env ...string) *shop {
-	s := &shop{t: t, databaseURL: databaseURL}
-	var err error
-	s.db, err = pgxpool.New(t.Context(), s.databaseURL)
-	require.NoError(t, err)
-	t.Cleanup(s.db.Close)
+	s := shopOn(t, newDatabase(t, "migrated"), append([]string{"REDIS_URL=" + servers.RedisURL}, env...)...)
 	s.exec("DELETE FROM shop")
-	s.env = slices.Concat([]string{
-		"DATABASE_URL=" + s.databaseURL, "REDIS_URL=" + servers.RedisURL,
-		"ONCECART_ADDR=127.0.0.1:0", "ONCECART_ADMIN_TOKEN=" + adminToken, "ONCECART_RATE_LIMIT=off",
-	}, env)
 	t.Cleanup(func() {
 		if !s.corrupted {
 			output, err := s.run("audit")
@@ -68,6 +55,16 @@ func openShop(t testing.TB, databaseURL string, env ...string) *shop {
 		}
 	})
 	return s
+}
+
+// shopOn is the shop in a database as it stands, with no server, no Redis and no audit at the end.
+func shopOn(t testing.TB, url string, env ...string) *shop {
+	pool, err := pgxpool.New(t.Context(), url)
+	require.NoError(t, err)
+	t.Cleanup(pool.Close)
+	return &shop{t: t, databaseURL: url, db: pool, env: append([]string{
+		"DATABASE_URL=" + url, "ONCECART_ADDR=127.0.0.1:0", "ONCECART_ADMIN_TOKEN=" + adminToken, "ONCECART_RATE_LIMIT=off",
+	}, env...)}
 }
 
 func newDatabase(t testing.TB, template string) string {
@@ -139,7 +136,7 @@ func eventually(t testing.TB, what string, done func() bool) {
 }
 
 // in is the shop as a subtest uses it.
-func (s *shop) in(t *testing.T) *shop {
+func (s *shop) in(t testing.TB) *shop {
 	inner := *s
 	inner.t = t
 	inner.use(s.server)

@@ -3,88 +3,107 @@ package e2e
 import (
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"github.com/vektah/gqlparser/v2/ast"
 )
 
-// BenchmarkOperations times a lone client's call of every query and keyed mutation, in a new shop or in the one at
-// SURVEY_DATABASE_URL. Staff read the catalogue, since theirs is not cached.
+// The survey times each operation for a lone client, in a new shop or in the one at SURVEY_DATABASE_URL, which it
+// changes. The benchmark's large-shop workload compares its times at three sizes.
+
+// An operation prepares whatever one call needs, which is not timed, and returns the call.
+type operation[Shop any] = func(Shop) (call func())
+
 func BenchmarkOperations(b *testing.B) {
+	requireWholeSurvey(b)
+	s := surveyedShop(b, "ONCECART_DEMO=true")
+	s.use(s.start())
+	timeEach(b, keyedMutations(), s.in)
+	timeEach(b, surveyedQueries(s), s.in)
+	timeEach(b, surveyedSubscriptions, s.in)
+	timeEach(b, surveyedCommands(), s.in)
+
+	// Some specimens need a shop with test payments, and one that may not reach loopback.
+	s.server.stop(syscall.SIGTERM)
+	office := newPostOffice(b)
+	connected := shopOn(b, s.databaseURL, append(office.env, "REDIS_URL="+servers.RedisURL, allowLoopback)...).startWithStripe()
+	timeEach(b, surveyedCredentials, func(t testing.TB) mailingShop { return mailingShop{connected.in(t), office} })
+	timeEach(b, surveyedWebhooks, func(t testing.TB) stripeShop { return stripeShop{connected.in(t), connected.fake} })
+}
+
+// BenchmarkBulk times what reads the whole shop. Run it with -benchtime=1x.
+func BenchmarkBulk(b *testing.B) {
+	s, file := surveyedShop(b), filepath.Join(b.TempDir(), "shop.dump")
+	s.use(s.start())
+	export := func(what string) operation[*shop] {
+		return func(s *shop) func() { return func() { require.NoError(s.t, command(s.env, "export", what).Run()) } }
+	}
+	timeEach(b, map[string]operation[*shop]{
+		"oncecart:audit":           running("audit"),
+		"oncecart:export-orders":   export("orders"),
+		"oncecart:export-products": export("products"),
+		"oncecart:backup": func(s *shop) func() {
+			require.NoError(s.t, os.RemoveAll(file))
+			return running("backup", file)(s)
+		},
+		"oncecart:restore": func(s *shop) func() { return running("restore", file)(shopOn(s.t, newDatabase(s.t, "template1"))) },
+		bulkQuery: func(s *shop) func() {
+			return func() {
+				if audit := s.staff.query("{ audit { breaches } }"); audit.code() != "OK" {
+					s.server.faulty = true
+					s.t.Skip("the schema tells a large shop to use the command: ", audit.body.Raw)
+				}
+			}
+		},
+	}, s.in)
+}
+
+func TestSurveyLeavesOutNoRootField(t *testing.T) { requireWholeSurvey(t) }
+
+func requireWholeSurvey(t testing.TB) {
+	for root, timed := range map[*ast.Definition][]string{
+		schema().Query:        append(names(queries), bulkQuery),
+		schema().Mutation:     append(names(specimens), names(surveyedCredentials)...),
+		schema().Subscription: names(surveyedSubscriptions),
+	} {
+		for _, field := range root.Fields {
+			if !strings.HasPrefix(field.Name, "__") {
+				require.Contains(t, timed, field.Name, "the survey times every field of %s", root.Name)
+			}
+		}
+	}
+}
+
+func names[V any](table map[string]V) []string { return slices.Sorted(maps.Keys(table)) }
+
+func surveyedShop(b *testing.B, env ...string) *shop {
 	database := os.Getenv("SURVEY_DATABASE_URL")
 	if database == "" {
 		database = newDatabase(b, "migrated")
 	}
-	s := openShop(b, database, "ONCECART_DEMO=true")
-	s.use(s.start())
-
-	for _, name := range slices.Sorted(maps.Keys(specimens)) {
-		timeCalls(b, name, func() func() answer {
-			specimen := specimens[name](s)
-			selection := objectsOf(schema().Mutation.Fields.ForName(name))
-			return func() answer { return specimen.caller.mutate(name, specimen.input, selection) }
-		})
-	}
-
-	buyer, variant := s.customer(), s.variant("5", 100)
-	order, cart := buyer.buy(variant, 1), buyer.cart(line(variant, 1))
-	handle := s.staff.node(variant, "... on Variant { product { handle } }").text("product.handle")
-	const product, page = `{ title priceRange { min { amount } } variants { nodes { availableForSale } } }`, ` { nodes { id } }`
-	for _, read := range []struct {
-		name   string
-		caller client
-		query  string
-	}{
-		{"node", buyer, `node(id: "` + order + `") { id }`},
-		{"viewer", buyer, `viewer { email points addresses { id } cart { id } coupons` + page + ` orders` + page + ` }`},
-		{"cart", buyer, `cart(id: "` + cart + `") { ` + cartFields + ` }`},
-		{"quoteOrder", buyer, `quoteOrder(input: {cartId: "` + cart + `"}) { total { amount } }`},
-		{"order", buyer, `order(id: "` + order + `") { lines { title } payments { id } history { kind } }`},
-		{"orderRequest", buyer, `orderRequest(clientMutationId: "never-sent") { status }`},
-		{"orders", buyer, `orders` + page},
-		{"orders:staff", s.staff, `orders` + page},
-		{"orders:unpaid", s.staff, `orders(filter: {status: AWAITING_PAYMENT})` + page},
-		{"orders:cancelled", s.staff, `orders(filter: {status: CANCELLED})` + page},
-		{"orders:email", s.staff, `orders(filter: {email: "nobody@example.com"})` + page},
-		{"orders:placed", s.staff, `orders(filter: {placedBefore: "2020-01-01T00:00:00Z"})` + page},
-		{"orders:refundDue", s.staff, `orders(filter: {hasRefundDue: true})` + page},
-		{"customers", s.staff, `customers { nodes { email points } }`},
-		{"customers:search", s.staff, `customers(filter: {search: "zzz"})` + page},
-		{"customers:deleted", s.staff, `customers(filter: {status: DELETED})` + page},
-		{"product", s.staff, `product(handle: "` + handle + `") ` + product},
-		{"products", s.staff, `products { nodes ` + product + ` }`},
-		{"products:price", s.staff, `products(sort: PRICE_DESC, filter: {maxPrice: "50", available: true}) { nodes ` + product + ` }`},
-		{"products:soldOut", s.staff, `products(filter: {available: false})` + page},
-		{"products:search", s.staff, `products(search: "mug") { nodes ` + product + ` }`},
-		{"collection", s.staff, `collection(handle: "none") { id }`},
-		{"collections", s.staff, `collections { nodes { products` + page + ` } }`},
-		{"coupons", s.staff, `coupons` + page},
-		{"flashSales", s.staff, `flashSales` + page},
-		{"shippingMethods", buyer, `shippingMethods { id }`},
-		{"taxRates", s.staff, `taxRates` + page},
-		{"staffKeys", s.staff, `staffKeys` + page},
-		{"strayPayments", s.staff, `strayPayments { nodes { reference } }`},
-		{"webhooks", s.staff, `webhooks` + page},
-	} {
-		timeCalls(b, read.name, func() func() answer { return func() answer { return read.caller.query("{" + read.query + "}") } })
-	}
+	return shopOn(b, database, append(env, "REDIS_URL="+servers.RedisURL)...)
 }
 
-// timeCalls leaves out the time that prepare takes.
-func timeCalls(b *testing.B, name string, prepare func() (call func() answer)) {
-	b.Run(name, func(b *testing.B) {
-		var took []time.Duration
-		for b.Loop() {
-			call := prepare()
-			began := time.Now()
-			result := call()
-			took = append(took, time.Since(began))
-			require.Equal(b, "OK", result.code(), result.body.Raw)
-		}
-		slices.Sort(took)
-		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(took[len(took)/2].Seconds()*1000, "median-ms")
-	})
+// timeEach reports each operation's median, in the order of their names.
+func timeEach[Shop any](b *testing.B, operations map[string]operation[Shop], shopIn func(testing.TB) Shop) {
+	for _, name := range names(operations) {
+		b.Run(name, func(b *testing.B) {
+			var took []time.Duration
+			for b.Loop() {
+				call := operations[name](shopIn(b))
+				began := time.Now()
+				call()
+				took = append(took, time.Since(began))
+			}
+			slices.Sort(took)
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(took[len(took)/2].Seconds()*1000, "median-ms")
+		})
+	}
 }
