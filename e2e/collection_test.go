@@ -68,7 +68,7 @@ func TestNestedCollectionsTakeAFixedNumberOfStatements(t *testing.T) {
 			found = caller.via(server).query(`{ collections { nodes { id products(first: 5) { nodes { variants { nodes { id } } collections(first: 2) { nodes { id } } } } } } }`).ok()
 		}, "collections", "products", "variants")
 
-		require.Len(t, statements, 6)
+		require.Len(t, statements, 7)
 		require.Len(t, found.texts("nodes"), 12)
 		require.Equal(t, found.texts("nodes.#.id"), found.texts("nodes.#.products.nodes.1.collections.nodes.0.id"))
 	}

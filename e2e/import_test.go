@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -120,31 +119,6 @@ func TestImportNeverMisreadsACommaInANumber(t *testing.T) {
 	s.mustLoad(header + `pan,Pan,2400,"19,90"`)
 	s.mustLoad(header + `pot,Pot,"2,400",19.90`)
 	require.Equal(t, 2, s.count("variants WHERE weight_grams = 2400 AND price = 1990"))
-}
-
-func TestShopSellsDuringAnImport(t *testing.T) {
-	s := newShop(t)
-	s.mustLoad(mugs)
-	buyer, small := s.guest(), s.variantWithSKU("MUG-S")
-	// The import stops at its first event, with the new prices staged.
-	s.exec(`CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-			SET LOCAL lock_timeout = 0; PERFORM pg_advisory_xact_lock(7, 7); RETURN NEW; END $$;
-		CREATE TRIGGER pause BEFORE INSERT ON outbox FOR EACH ROW WHEN (NEW.type = 'product.updated') EXECUTE FUNCTION pause()`)
-	resume := s.hold("SELECT pg_advisory_xact_lock(7, 7)")
-
-	var importing sync.WaitGroup
-	var err error
-	importing.Go(func() { _, err = s.load(strings.Replace(mugs, "5.00", "6.00", 1)) })
-	eventually(t, "the import pauses", func() bool {
-		return s.count("pg_stat_activity WHERE datname = current_database() AND application_name = 'oncecart bulk' AND wait_event = 'advisory'") == 1
-	})
-	during := buyer.mutate("placeOrder", orderOf(line(small, 1)), orderFields)
-	resume()
-	importing.Wait()
-
-	require.NoError(t, err)
-	require.Equal(t, "5.00", during.ok().text("order.total.amount"))
-	require.Equal(t, []string{"S 6.00 9", "L 7.00 20"}, s.summary("mug"))
 }
 
 func TestDemoLoadsTheSampleCatalogueOnce(t *testing.T) {

@@ -1,19 +1,35 @@
 package e2e
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 )
 
 // titles are those on the first page of products with these arguments.
 func (c client) titles(arguments string) []string {
 	c.t.Helper()
 	return c.query(`{ products(` + arguments + `) { nodes { title } } }`).ok().texts("nodes.#.title")
+}
+
+// pages are the ids on every page of products with these arguments. between, if set, runs after each page.
+func (c client) pages(arguments string, between func()) (ids []string) {
+	c.t.Helper()
+	for after, more := "", true; more; {
+		page := c.query(`query($after: String) { products(after: $after, `+arguments+`) { nodes { id } pageInfo { endCursor hasNextPage } } }`, obj{"after": after}).ok()
+		ids, after, more = append(ids, page.texts("nodes.#.id")...), page.text("pageInfo.endCursor"), page.Get("pageInfo.hasNextPage").Bool()
+		if between != nil {
+			between()
+		}
+	}
+	return ids
 }
 
 func TestSearchFindsWhatPeopleType(t *testing.T) {
@@ -57,8 +73,105 @@ func TestFiltersCombine(t *testing.T) {
 	} {
 		require.Equal(t, want, s.anonymous.titles("sort: TITLE, filter: {"+filter+"}"), filter)
 	}
-	s.guest().buy(s.variantsOf(cup)[0], 1)
-	require.Equal(t, []string{"Pot"}, s.anonymous.titles("sort: TITLE, filter: {available: true}"))
+}
+
+func TestAvailabilityIsRightBeforeAndAfterTheSweep(t *testing.T) {
+	s := newShop(t)
+	buyer := s.guest()
+	product := s.product(obj{"variants": []obj{{"title": "Red", "price": "5", "stock": 1}, {"title": "Blue", "price": "5", "stock": 1}}})
+	red, blue := s.variantsOf(product)[0], s.variantsOf(product)[1]
+	s.collection("all", product)
+	available := func(want bool) {
+		t.Helper()
+		for _, arguments := range []string{"filter: {available: %t}", `filter: {available: %t, collection: "all"}`, `search: "mug", sort: TITLE, filter: {available: %t}`} {
+			require.Len(t, s.anonymous.titles(fmt.Sprintf(arguments, want)), 1, arguments)
+			require.Empty(t, s.staff.titles(fmt.Sprintf(arguments, !want)), arguments)
+		}
+	}
+	// settle stands in for the sweep, so that each change must leave a crossing of its own.
+	settle := func(inStock bool) {
+		s.exec("WITH settled AS (DELETE FROM stock_crossings) UPDATE products SET in_stock = $1", inStock)
+	}
+
+	buyer.buy(red, 1)
+	available(true)
+	settle(true)
+	order := buyer.buy(blue, 1)
+	available(false)
+	eventually(t, "the sweep catches up", func() bool { return s.count("stock_crossings") == 0 })
+	available(false)
+
+	buyer.mutate("cancelOrder", obj{"orderId": order}, "").ok()
+	available(true)
+	settle(true)
+	s.staff.mutate("adjustStock", obj{"variantId": blue, "delta": -1}, "").ok()
+	available(false)
+	settle(false)
+	s.staff.mutate("setStock", obj{"variantId": blue, "expectedStock": 0, "stock": 5}, "").ok()
+	available(true)
+	settle(true)
+
+	sale := s.sale(blue, obj{"quantity": 1})
+	buyer.buy(blue, 1)
+	available(false)
+	s.staff.mutate("endFlashSale", obj{"flashSaleId": sale}, "").ok()
+	available(true)
+	s.staff.mutate("updateVariant", obj{"variantId": blue, "expectedVersion": 1, "archived": true}, "").ok()
+	available(false)
+
+	s.auditCatches(corruption{"is listed by", "UPDATE products SET in_stock = true", "UPDATE products SET in_stock = false"})
+}
+
+func TestRareMatchesAreFoundWithoutReadingTheCatalogue(t *testing.T) {
+	s := newStoppedShop(t)
+	const products = 3000
+	rare := []int{1, 2, 3, 1500, 2950, 2999}
+	file := bytes.NewBufferString("Handle,Title,Vendor,Type,Tags,Price,Inventory tracker,Inventory quantity\n")
+	for i := 1; i <= products; i++ {
+		vendor, kind, tag, stock := i%2, i%2, "common", 1 // each vendor is common and so is each type, but they seldom cross
+		if slices.Contains(rare, i) {
+			vendor, kind, tag, stock = 0, 1, "scarce", 0
+		}
+		fmt.Fprintf(file, "p%d,Mug %04[1]d,v%d,t%d,%s,%[1]d,shopify,%[5]d\n", i, vendor, kind, tag, stock)
+	}
+	s.mustLoad(file.String())
+	s.exec("DELETE FROM outbox")
+	server, tap := s.startTapped()
+	s.use(server)
+	var ids []string
+	for _, i := range rare {
+		ids = append(ids, fmt.Sprint("product_", i))
+	}
+	s.collection("few", ids...)
+	s.exec("ANALYZE collection_products")
+
+	for _, arguments := range []string{
+		`filter: {available: false}`, `filter: {tags: ["scarce"]}`, `filter: {collection: "few"}`, `search: "mug scar"`, `filter: {vendor: "v0", productType: "t1"}`,
+	} {
+		for sort, falling := range map[string]bool{"NEWEST": true, "TITLE": false, "PRICE_DESC": true} {
+			var got []string
+			statements := tap.during(func() { got = s.anonymous.pages("first: 2, sort: "+sort+", "+arguments, nil) }, "AS listing")
+			if falling {
+				slices.Reverse(got)
+			}
+			require.Equal(t, ids, got, "%s %s", sort, arguments)
+
+			var plan string
+			require.NoError(t, s.db.QueryRow(t.Context(), "EXPLAIN (ANALYZE, FORMAT JSON) "+statements[1]).Scan(&plan))
+			require.Less(t, rowsRead(gjson.Get(plan, "0.Plan")), products/10, "%s %s", sort, arguments)
+		}
+	}
+}
+
+// rowsRead is how many rows a plan took from its tables.
+func rowsRead(node gjson.Result) (rows int) {
+	if node.Get("Relation Name").Exists() {
+		rows = int((node.Get("Actual Rows").Int() + node.Get("Rows Removed by Filter").Int()) * node.Get("Actual Loops").Int())
+	}
+	for _, child := range node.Get("Plans").Array() {
+		rows += rowsRead(child)
+	}
+	return rows
 }
 
 func TestCursorsAreStableUnderEverySortAndSearch(t *testing.T) {
@@ -92,16 +205,10 @@ func TestCursorsAreStableUnderEverySortAndSearch(t *testing.T) {
 			want = append(want, item.id)
 		}
 		for _, caller := range []client{s.anonymous, s.staff} {
-			var got []string
-			for after, more := "", true; more; {
-				page := caller.query(`query($after: String) { products(first: 6, after: $after, `+arguments+`) { nodes { id } pageInfo { endCursor hasNextPage } } }`,
-					obj{"after": after}).ok()
-				got, after, more = append(got, page.texts("nodes.#.id")...), page.text("pageInfo.endCursor"), page.Get("pageInfo.hasNextPage").Bool()
-				if len(got) == 6 { // a newcomer between pages must not shift the others
-					newcomer := s.product(obj{"title": "apple mug"})
-					s.staff.mutate("addCollectionProducts", obj{"collectionId": all, "productIds": []string{newcomer}}, "").ok()
-				}
-			}
+			got := caller.pages("first: 6, "+arguments, sync.OnceFunc(func() { // a newcomer between pages must not shift the others
+				newcomer := s.product(obj{"title": "apple mug"})
+				s.staff.mutate("addCollectionProducts", obj{"collectionId": all, "productIds": []string{newcomer}}, "").ok()
+			}))
 			require.Equal(t, want, slices.DeleteFunc(got, func(id string) bool { return !slices.Contains(ids, id) }), arguments)
 		}
 	}

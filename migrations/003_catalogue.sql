@@ -1,5 +1,5 @@
 -- +goose Up
--- title_key, min_price and terms are worked out from the rest, and from the variants, by whatever writes either.
+-- title_key, min_price, in_stock and terms are worked out from the rest, and from the variants, by whatever writes either.
 CREATE TABLE products (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   min_price bigint NOT NULL,
@@ -7,6 +7,7 @@ CREATE TABLE products (
   created_at timestamptz NOT NULL DEFAULT now(),
   updated_at timestamptz NOT NULL DEFAULT now(),
   version int NOT NULL,
+  in_stock boolean NOT NULL,
   status text NOT NULL CHECK (status IN ('DRAFT', 'ACTIVE', 'ARCHIVED')),
   title_key text COLLATE "C" NOT NULL,
   terms tsvector NOT NULL,
@@ -21,9 +22,15 @@ CREATE TABLE products (
   tags jsonb,
   images jsonb
 );
-CREATE INDEX products_newest ON products (status, id);
+-- A search tries many products' terms, so the descriptions are what moves out of a long row.
+ALTER TABLE products ALTER terms SET STORAGE MAIN;
+-- By id itself, the planner would rather walk the primary key, past any number of products with another status.
+CREATE INDEX products_newest ON products (status, (-id));
 CREATE INDEX products_title ON products (status, title_key, id);
 CREATE INDEX products_price ON products (status, min_price, id);
+CREATE INDEX products_stocked_newest ON products (in_stock, status, (-id));
+CREATE INDEX products_stocked_title ON products (in_stock, status, title_key, id);
+CREATE INDEX products_stocked_price ON products (in_stock, status, min_price, id);
 -- Every search reads the whole pending list, so it is kept short.
 CREATE INDEX products_terms ON products USING gin (terms) WITH (gin_pending_list_limit = 512);
 
@@ -61,6 +68,13 @@ CREATE TABLE variants (
   CONSTRAINT variants_not_oversold CHECK (stock >= 0 OR backorder)
 ) WITH (fillfactor = 70);
 CREATE INDEX variants_product ON variants (product_id);
+
+-- A variant of the product has run out or come back, so its in_stock may be out of date. A foreign key would have a sale lock the product.
+CREATE TABLE stock_crossings (
+  product_id bigint,
+  id bigint GENERATED ALWAYS AS IDENTITY,
+  PRIMARY KEY (product_id, id)
+);
 
 -- Fails an optimistic write from inside its pipeline, before the COMMIT that follows can run.
 -- +goose StatementBegin

@@ -24,6 +24,7 @@ func (s *Shop) AdjustStock(ctx context.Context, tx *mutation.Tx, call models.Cal
 	insertStockMovements.Queue(tx.Tx, &models.StockMovement{
 		VariantID: variant.ID, Delta: int64(in.Delta), Reason: models.StockAdjusted, Key: &call.Key, Fingerprint: call.Fingerprint,
 	})
+	noteCrossing(tx.Tx, variant, variant.Stock-int64(in.Delta))
 	tx.Emit(variant.Event("stock.adjusted", s.Currency))
 	return variant.ID, nil
 }

@@ -64,12 +64,7 @@ func byTitle(query *bun.SelectQuery, page models.Page) *bun.SelectQuery {
 
 // lockCollection locks and reads the collection that a mutation's collectionId names.
 func lockCollection(ctx context.Context, tx *mutation.Tx, id models.ID) (*models.Collection, error) {
-	row := models.KindCollection.Row(id)
-	tx.Lock(collectionRows, row)
-	if err := tx.Flush(ctx); err != nil {
-		return nil, err
-	}
-	collection, err := one[models.Collection](ctx, tx.NewSelect().Where("id = ?", row))
+	collection, err := lockOne[models.Collection](ctx, tx, collectionRows, models.KindCollection.Row(id))
 	if err == nil && collection == nil {
 		err = models.NotFound("collection").At("collectionId")
 	}

@@ -61,9 +61,15 @@ var (
 		FROM staged_variants AS staged WHERE variants.id = staged.id`, strings.Join(variantSettings, ", "), strings.Join(variantSettings, ", staged."))
 )
 
-const recordStagedStock = `INSERT INTO stock_movements (variant_id, delta, reason)
-	SELECT id, staged.stock - variants.stock, 'IMPORTED' FROM staged_variants AS staged JOIN variants USING (id)
-	WHERE resets_stock AND staged.stock <> variants.stock`
+const (
+	recordStagedStock = `INSERT INTO stock_movements (variant_id, delta, reason)
+		SELECT id, staged.stock - variants.stock, 'IMPORTED' FROM staged_variants AS staged JOIN variants USING (id)
+		WHERE resets_stock AND staged.stock <> variants.stock`
+	// Their products were saved with the stock as it was when they were staged.
+	noteStagedCrossings = `INSERT INTO stock_crossings (product_id)
+		SELECT staged.product_id FROM staged_variants AS staged JOIN variants USING (id)
+		WHERE NOT resets_stock AND staged.stock <> variants.stock`
+)
 
 // ImportProducts loads a file in one transaction, and uses up its Products. If the file does not fit the shop, the
 // error is a *shopifycsv.InvalidFileError.
@@ -107,6 +113,7 @@ func (s *Shop) ImportProducts(ctx context.Context, file *shopifycsv.File, option
 
 	tx.Queue(lockStagedVariants)
 	tx.Queue(recordStagedStock)
+	tx.Queue(noteStagedCrossings)
 	tx.Queue(updateStagedVariants)
 	if err := tx.Commit(ctx); err != nil {
 		return nil, explainImportFailure(err)

@@ -1,9 +1,12 @@
 package repo
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/schema"
 
 	"oncecart/internal/db"
 	"oncecart/internal/search"
@@ -16,110 +19,194 @@ const (
 	otherMatch = "0"
 )
 
+// walkedPerPlace is how many products are tried, in sort order, for each place on a page. Matches that are too rare
+// to fill it are few enough to gather by their own index and sort.
+const walkedPerPlace = 40
+
 // sortColumns are what each sort orders by before the id. Its index serves a cursor at any depth.
-var sortColumns = map[models.ProductSort]string{
+var sortColumns = map[models.ProductSort]bun.Safe{
 	models.ProductSortTitle:     "title_key",
 	models.ProductSortPriceAsc:  "min_price",
 	models.ProductSortPriceDesc: "min_price",
 	models.ProductSortManual:    "position",
 }
 
-const anyVariantInStock = `EXISTS (SELECT FROM variants WHERE product_id = product.id AND NOT archived AND (NOT tracked OR backorder OR stock > 0)
-	AND NOT EXISTS (SELECT FROM flash_sales WHERE variant_id = variants.id AND ends_at > now() AND starts_at <= now() AND sold = quantity) OFFSET 0)`
-
-// listingQuery builds the query for the id and sort key of a listing's products. It is planned for its
-// values, since whether to walk the sort's index or to gather the matches depends on how common they are.
+// listingQuery builds the query for the id and sort key of a listing's products.
 type listingQuery struct {
 	from *db.DB
 	models.Listing
+	// collectionID is 0 if the caller can see no collection with the listing's handle.
+	collectionID int64
+	// tsquery is what the products must match, and rank is their key under a sort by id alone.
+	tsquery, rank string
 }
 
 func (l listingQuery) page(known map[string]search.Known) *bun.SelectQuery {
 	if l.Search == "" {
-		return l.matching("", otherMatch, l.Page.After)
+		return l.matching("", otherMatch)
 	}
 	typed := search.Parse(l.Search)
 	if len(typed) == 0 {
-		return l.matching("", otherMatch, l.Page.After).Where("false")
+		return l.from.NewSelect().ColumnExpr("0 AS id, 0 AS key").Where("false")
 	}
 	matches := typed.Compile(known)
 	switch {
 	case l.Sort != models.ProductSortRelevance:
-		return l.matching(matches.All, otherMatch, l.Page.After)
+		return l.matching(matches.All, otherMatch)
 	case l.Page.After.Key == otherMatch:
-		return l.matching(matches.Others, otherMatch, l.Page.After)
+		return l.matching(matches.Others, otherMatch)
 	default:
-		return allOf(l.from, l.matching(matches.Titles, titleMatch, l.Page.After), l.matching(matches.Others, otherMatch, models.Cursor{})).
-			Limit(l.Page.Limit())
+		titles := l.matching(matches.Titles, titleMatch)
+		l.Page.After = models.Cursor{}
+		return allOf(l.from, titles, l.matching(matches.Others, otherMatch)).Limit(l.Page.Limit())
 	}
 }
 
-// matching selects a page of the products that match a tsquery. rank is their key under a sort by id alone.
-func (l listingQuery) matching(tsquery, rank string, after models.Cursor) *bun.SelectQuery {
-	direction, follows := bun.Safe("DESC"), bun.Safe("<")
-	if l.Sort == models.ProductSortTitle || l.Sort == models.ProductSortPriceAsc || l.Sort == models.ProductSortManual {
-		direction, follows = "ASC", ">"
+// matching selects a page of the products that match a tsquery.
+func (l listingQuery) matching(tsquery, rank string) *bun.SelectQuery {
+	l.tsquery, l.rank = tsquery, rank
+	statuses := l.statuses()
+	if len(statuses) > 1 && l.Availability == models.AnyStock && (!l.keyed() || l.Sort == models.ProductSortManual) {
+		return l.walked(l.order()) // by the primary key or the collection's index, which have every status
 	}
-	order := func(query *bun.SelectQuery) *bun.SelectQuery {
-		return query.OrderExpr("key ?0, id ?0", direction).Limit(l.Page.Limit())
+	order := l.order()
+	if !l.keyed() {
+		order = "-id"
 	}
-	id := bun.Safe("product.id")
-	if l.Sort == models.ProductSortManual {
-		id = "product_id" // the column that the collection's index has
-	}
-
-	var byStatus []*bun.SelectQuery
-	for _, status := range l.statuses() {
-		query := l.filtered(tsquery).Where("status = ?", status)
-		if column, keyed := sortColumns[l.Sort]; keyed {
-			if query.ColumnExpr("? AS id, ? AS key", id, bun.Safe(column)); after.ID != 0 {
-				query.Where("(?, ?) ? (?, ?)", bun.Safe(column), id, follows, after.Key, after.ID)
-			}
-		} else if query.ColumnExpr("? AS id, ? AS key", id, bun.Safe(rank)); after.ID != 0 {
-			query.Where("? ? ?", id, follows, after.ID)
-		}
-		byStatus = append(byStatus, order(query))
-	}
-	if len(byStatus) == 1 {
-		return byStatus[0]
-	}
-	return order(allOf(l.from, byStatus...))
-}
-
-// statuses are read one by one, since the status leads each sort's index.
-func (l listingQuery) statuses() []models.ProductStatus {
-	if l.ForStaff {
-		return models.AllProductStatus
-	}
-	return []models.ProductStatus{models.ProductStatusActive}
-}
-
-func (l listingQuery) filtered(tsquery string) *bun.SelectQuery {
-	query := l.from.NewSelect().TableExpr("products AS product")
-	if l.Status != "" {
-		query.Where("status = ?", l.Status)
-	}
-	if terms := l.terms(tsquery); terms != "" {
-		query.Where("terms @@ ?::tsquery", terms)
-	}
-	if l.Collection != "" {
-		query.Join("JOIN collection_products ON product_id = product.id").
-			Where("collection_id = (SELECT id FROM collections WHERE handle = ? AND (status = 'ACTIVE' OR ?))", l.Collection, l.ForStaff)
-	}
-	if l.MinPrice > 0 || l.MaxPrice < models.MaxMoney {
-		query.Where("min_price BETWEEN ? AND ?", l.MinPrice, l.MaxPrice)
+	var parts []*bun.SelectQuery
+	for _, status := range statuses {
+		parts = append(parts, l.walked(order, bun.SafeQuery("status = ?", status)))
 	}
 	if l.Availability != models.AnyStock {
-		query.Where(anyVariantInStock+" = ?", l.Availability == models.InStock)
+		indexed, others := l.conditions()
+		doubtful := bun.SafeQuery("status IN (?) AND id = ANY(ARRAY("+doubtfulProducts+"))", bun.List(statuses))
+		parts = append(parts, l.gathered(slices.Concat(indexed, others, []condition{doubtful})).
+			Where(productAvailable+" = ?", l.Availability == models.InStock))
 	}
-	return query
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return l.sorted(allOf(l.from, parts...))
+}
+
+func (l listingQuery) statuses() []models.ProductStatus {
+	switch {
+	case l.Status != "":
+		return []models.ProductStatus{l.Status}
+	case l.ForStaff:
+		return models.AllProductStatus
+	default:
+		return []models.ProductStatus{models.ProductStatusActive}
+	}
+}
+
+// walked follows an index for a bounded way, and gathers the rest only if that leaves the page short. The planner cannot be
+// left to choose between the two: it takes a rare word, or common tags that never meet, for a reason to walk every product.
+func (l listingQuery) walked(indexOrder bun.Safe, leading ...condition) *bun.SelectQuery {
+	indexed, others := l.conditions()
+	indexed = append(indexed, leading...)
+	if l.Availability != models.AnyStock {
+		settled := bun.SafeQuery("in_stock = ? AND id NOT IN ("+doubtfulProducts+")", l.Availability == models.InStock)
+		if l.Sort == models.ProductSortManual {
+			others = append(others, settled)
+		} else {
+			indexed = append(indexed, settled)
+		}
+	}
+	walk := l.products(indexed).OrderExpr("?", indexOrder)
+	if len(others) == 0 {
+		return walk.Limit(l.Page.Limit())
+	}
+	reach := walkedPerPlace * l.Page.Limit()
+	tried := l.from.NewSelect().ColumnExpr("id, key, ? AS matches", and(others)).
+		TableExpr("(?) AS product", walk.ColumnExpr("terms, min_price, in_stock").Limit(reach))
+	return allOf(l.from,
+		l.from.NewSelect().ColumnExpr("id, key").Table("tried").Where("matches"),
+		l.gathered(slices.Concat(indexed, others)).Where("(SELECT count(*) FROM tried) = ? AND id NOT IN (SELECT id FROM tried WHERE matches)", reach),
+	).With("tried", tried).Limit(l.Page.Limit())
+}
+
+// gathered finds all the matches before it sorts them. OFFSET 0 hides the order from the planner.
+func (l listingQuery) gathered(conditions []condition) *bun.SelectQuery {
+	return l.sorted(l.from.NewSelect().ColumnExpr("id, key").TableExpr("(? OFFSET 0) AS product", l.products(conditions)))
+}
+
+// products selects those after the cursor that meet the conditions, in no order.
+func (l listingQuery) products(conditions []condition) *bun.SelectQuery {
+	query, after := l.from.NewSelect().TableExpr("products AS product").Where("?", and(conditions)), l.Page.After
+	id := bun.Safe("id")
+	if l.Sort == models.ProductSortManual {
+		id = "product_id" // the column that the collection's index has
+		query.Join("JOIN collection_products ON product_id = id")
+	}
+	key := cmp.Or(sortColumns[l.Sort], bun.Safe(l.rank))
+	switch {
+	case after.ID == 0:
+	case !l.keyed():
+		query.Where("id < ? AND -id > ?", after.ID, -after.ID) // for either index
+	case l.rising():
+		query.Where("(?, ?) > (?, ?)", key, id, after.Key, after.ID)
+	default:
+		query.Where("(?, ?) < (?, ?)", key, id, after.Key, after.ID)
+	}
+	return query.ColumnExpr("? AS id, ? AS key", id, key)
+}
+
+func (l listingQuery) keyed() bool { return sortColumns[l.Sort] != "" }
+
+func (l listingQuery) rising() bool {
+	return l.Sort == models.ProductSortTitle || l.Sort == models.ProductSortPriceAsc || l.Sort == models.ProductSortManual
+}
+
+func (l listingQuery) order() bun.Safe {
+	if l.rising() {
+		return "key, id"
+	}
+	return "key DESC, id DESC"
+}
+
+func (l listingQuery) sorted(query *bun.SelectQuery) *bun.SelectQuery {
+	return query.OrderExpr("?", l.order()).Limit(l.Page.Limit())
+}
+
+type condition = schema.QueryWithArgs
+
+func and(conditions []condition) condition {
+	all := bun.SafeQuery("true")
+	for _, next := range conditions {
+		all = bun.SafeQuery("? AND ?", all, next)
+	}
+	return all
+}
+
+// conditions are the filters other than availability, parted by whether the sort's index can serve them.
+func (l listingQuery) conditions() (indexed, others []condition) {
+	if l.Status != "" && l.Status != models.ProductStatusActive && !l.ForStaff {
+		indexed = append(indexed, bun.SafeQuery("false"))
+	}
+	if terms := l.terms(); terms != "" {
+		others = append(others, bun.SafeQuery("terms @@ ?::tsquery", terms))
+	}
+	if l.MinPrice > 0 || l.MaxPrice < models.MaxMoney {
+		if price := bun.SafeQuery("min_price BETWEEN ? AND ?", l.MinPrice, l.MaxPrice); sortColumns[l.Sort] == "min_price" {
+			indexed = append(indexed, price)
+		} else {
+			others = append(others, price)
+		}
+	}
+	if l.Sort == models.ProductSortManual {
+		indexed = append(indexed, bun.SafeQuery("collection_id = ?", l.collectionID))
+	} else if l.Collection != "" {
+		others = append(others, bun.SafeQuery("EXISTS (SELECT FROM collection_products WHERE product_id = product.id AND collection_id = ?)", l.collectionID))
+	}
+	return indexed, others
 }
 
 // terms adds the filters that the search index also serves.
-func (l listingQuery) terms(tsquery string) string {
+func (l listingQuery) terms() string {
 	var terms []string
-	if tsquery != "" {
-		terms = append(terms, tsquery)
+	if l.tsquery != "" {
+		terms = append(terms, l.tsquery)
 	}
 	for _, tag := range l.Tags() {
 		terms = append(terms, search.Facet(tagFacet, tag))

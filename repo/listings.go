@@ -7,8 +7,11 @@ import (
 	"github.com/uptrace/bun"
 
 	"oncecart/internal/db"
+	"oncecart/internal/search"
 	"oncecart/models"
 )
+
+const selectCollectionIDs = `SELECT handle, id FROM collections WHERE handle = ANY($1) AND (status = 'ACTIVE' OR $2)`
 
 // Products is a page of the catalogue.
 func (s *Shop) Products(ctx context.Context, caller models.Caller, listing models.Listing) (*models.ProductConnection, error) {
@@ -52,7 +55,7 @@ func (s *Shop) Listings(ctx context.Context, caller models.Caller, listings []mo
 
 // fetchListings finds the place of each product that a listing shows, and of the one after them.
 func fetchListings(ctx context.Context, from *db.DB, listings []models.Listing) (map[models.Listing][]models.Cursor, error) {
-	known, err := fetchKnownWords(ctx, from, listings)
+	known, collectionIDs, err := resolveListings(ctx, from, listings)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +64,7 @@ func fetchListings(ctx context.Context, from *db.DB, listings []models.Listing) 
 	for i, listing := range listings {
 		found[listing] = nil
 		queries[i] = from.NewSelect().ColumnExpr("? AS listing, row_number() OVER () AS place, id, key::text", i).
-			TableExpr("(?) AS page", listingQuery{from, listing}.page(known))
+			TableExpr("(?) AS page", listingQuery{from: from, Listing: listing, collectionID: collectionIDs[listing.Collection]}.page(known))
 	}
 	var rows []struct {
 		Listing int
@@ -74,6 +77,29 @@ func fetchListings(ctx context.Context, from *db.DB, listings []models.Listing) 
 		found[listings[row.Listing]] = append(found[listings[row.Listing]], row.Cursor)
 	}
 	return found, nil
+}
+
+// resolveListings looks up the words and collections that listings name, so that the planner sees the values. The listings
+// are all for staff, or all for shoppers.
+func resolveListings(ctx context.Context, from *db.DB, listings []models.Listing) (known map[string]search.Known, collectionIDs map[string]int64, err error) {
+	var words, handles []string
+	for _, listing := range listings {
+		if words = append(words, search.Parse(listing.Search).Words()...); listing.Collection != "" {
+			handles = append(handles, listing.Collection)
+		}
+	}
+	if len(words)+len(handles) == 0 {
+		return nil, nil, nil
+	}
+	err = pipelined(ctx, from, func(tx *db.Tx) {
+		if len(words) > 0 {
+			known = readKnownWords(tx, words)
+		}
+		if len(handles) > 0 {
+			collectionIDs = readPairs[string, int64](tx, selectCollectionIDs, handles, listings[0].ForStaff)
+		}
+	})
+	return known, collectionIDs, err
 }
 
 // allOf selects the rows of each query in turn. Under a limit, one runs only if those before it fall short.

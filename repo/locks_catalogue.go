@@ -6,6 +6,8 @@ var (
 	collectionRows = rowLock(variantRows.Rank-1, "collections")
 )
 
+const lockFreeProducts = `SELECT ARRAY(SELECT id FROM products WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE SKIP LOCKED)`
+
 // An import's locks. It waits its turn behind another import, however long that takes.
 const (
 	lockImports          = `SELECT pg_advisory_xact_lock(hashtext('oncecart import'), 0)`

@@ -21,6 +21,7 @@ type productRow struct {
 	models.Product
 	TitleKey string
 	MinPrice models.Money
+	InStock  bool
 	Terms    string
 }
 
@@ -30,6 +31,9 @@ func indexProducts(tx *db.Tx, products ...*models.Product) []*productRow {
 	for i, product := range products {
 		document := documentOf(product)
 		rows[i] = &productRow{Product: *product, TitleKey: search.SortKey(product.Title), MinPrice: product.PriceRange().Min, Terms: document.Vector()}
+		for variant := range product.LiveVariants() {
+			rows[i].InStock = rows[i].InStock || variant.CanSell(1)
+		}
 		for _, word := range document.Words {
 			words[word] = true
 		}

@@ -1,7 +1,6 @@
 package repo
 
 import (
-	"context"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -44,27 +43,18 @@ func documentOf(product *models.Product) *search.Document {
 	return document
 }
 
-// fetchKnownWords finds the products' words that complete or correct those searched for.
-func fetchKnownWords(ctx context.Context, from *db.DB, listings []models.Listing) (map[string]search.Known, error) {
-	var words []string
-	for _, listing := range listings {
-		words = append(words, search.Parse(listing.Search).Words()...)
-	}
-	if len(words) == 0 {
-		return nil, nil
-	}
+// readKnownWords fills the map, at the next flush, with the products' words that complete or correct those searched for.
+func readKnownWords(tx *db.Tx, words []string) map[string]search.Known {
 	slices.Sort(words)
 	known := map[string]search.Known{}
-	err := pipelined(ctx, from, func(tx *db.Tx) {
-		tx.Queue(selectKnownWords, slices.Compact(words), search.MaxCompletions+1).Query(func(rows pgx.Rows) error {
-			var typed string
-			var found search.Known
-			_, err := pgx.ForEachRow(rows, []any{&typed, &found.Completions, &found.Similar}, func() error {
-				known[typed] = found
-				return nil
-			})
-			return err
+	tx.Queue(selectKnownWords, slices.Compact(words), search.MaxCompletions+1).Query(func(rows pgx.Rows) error {
+		var typed string
+		var found search.Known
+		_, err := pgx.ForEachRow(rows, []any{&typed, &found.Completions, &found.Similar}, func() error {
+			known[typed] = found
+			return nil
 		})
+		return err
 	})
-	return known, err
+	return known
 }

@@ -11,10 +11,8 @@ import (
 func (s *Shop) SetStock(ctx context.Context, tx *mutation.Tx, _ models.Call, in models.SetStockInput) (int64, error) {
 	tx.Under(models.LockPolicyOptimistic)
 	id := models.KindVariant.Row(in.VariantID)
-	var variant *models.Variant
-	tx.Lock(variantRows, id)
-	selectVariants.Queue(tx.Tx, func(found *models.Variant) { variant = found }, []int64{id})
-	switch err := tx.Flush(ctx); {
+	variant, err := lockOne[models.Variant](ctx, tx, variantRows, id)
+	switch {
 	case err != nil:
 		return 0, err
 	case variant == nil:
@@ -28,6 +26,7 @@ func (s *Shop) SetStock(ctx context.Context, tx *mutation.Tx, _ models.Call, in 
 	variant.Stock = int64(in.Stock)
 	variant.EventSequence++
 	updateStock.Queue(tx.Tx, variant)
+	noteCrossing(tx.Tx, variant, int64(in.ExpectedStock))
 	tx.Emit(variant.Event("stock.adjusted", s.Currency))
 	return id, nil
 }

@@ -86,6 +86,7 @@ func (s *shelf) save(tx *mutation.Tx) {
 			variant.EventSequence++
 			tx.Emit(variant.Event("stock.depleted", s.Rules.Currency))
 		}
+		noteCrossing(tx.Tx, &variant.Variant, s.stockRead[id])
 		sold = append(sold, &variant.Variant)
 	}
 	updateStock.Queue(tx.Tx, sold...)

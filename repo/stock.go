@@ -59,6 +59,7 @@ func (s *Shop) returnStock(ctx context.Context, tx *mutation.Tx, movements []*mo
 	for _, variant := range variants {
 		variant.Stock += units[variant.ID]
 		variant.EventSequence++
+		noteCrossing(tx.Tx, variant, variant.Stock-units[variant.ID])
 		tx.Emit(variant.Event("stock.returned", s.Currency))
 	}
 	updateStock.Queue(tx.Tx, variants...)

@@ -39,6 +39,7 @@ func Start(ctx context.Context, shop *repo.Shop) (stop func(), err error) {
 	work(c, c.runSweep)
 	c.loop(shop.EndOverdueTransactions)
 	c.loop(shop.WatchReplica)
+	c.sweep("stock crossings", 5*time.Second, shop.SweepStockCrossings)
 	c.addAccountWork()
 	c.addCheckoutWork()
 	c.addPaymentWork()
