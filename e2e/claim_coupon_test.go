@@ -7,6 +7,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
+
+	"oncecart/internal/redisconn/redistest"
 )
 
 // claimLocks lists the shop's claim locks in Redis.
@@ -21,7 +23,10 @@ func (s *shop) claimLocks() (*redis.Client, func() []string) {
 }
 
 func TestClaimsStayExactWhateverRedisDoes(t *testing.T) {
-	for name, env := range map[string][]string{"working": nil, "losing its locks": nil, "absent": {"REDIS_URL="}} {
+	t.Parallel()
+	down := redistest.NewLine(t, servers.RedisURL)
+	down.Freeze()
+	for name, env := range map[string][]string{"working": nil, "losing its locks": nil, "down": {"REDIS_URL=" + down.URL}, "absent": {"REDIS_URL="}} {
 		t.Run(name, func(t *testing.T) {
 			s := newShop(t, env...)
 			servers, customers := []*server{s.server, s.start()}, s.customers(12)

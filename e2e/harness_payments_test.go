@@ -84,10 +84,16 @@ func newStripeShop(t *testing.T, env ...string) stripeShop {
 }
 
 func (s *shop) startWithStripe() stripeShop {
+	paying := s.withStripe()
+	s.use(s.start())
+	return paying
+}
+
+// withStripe sets up the servers that start from now on.
+func (s *shop) withStripe() stripeShop {
 	fake := stripetest.New(s.t)
 	s.env = append(s.env, "ONCECART_STRIPE_URL="+fake.URL,
 		"ONCECART_STRIPE_SECRET_KEY="+stripetest.APIKey, "ONCECART_STRIPE_WEBHOOK_SECRET="+stripetest.WebhookSecret)
-	s.use(s.start())
 	return stripeShop{s, fake}
 }
 

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"oncecart/internal/stripe/stripetest"
 )
 
 func init() {
@@ -138,13 +140,13 @@ func TestTestAndManualPayments(t *testing.T) {
 }
 
 func TestUnsafePaymentSettingsDoNotStart(t *testing.T) {
-	s := newStoppedShop(t)
+	s, fake := newStoppedShop(t), stripetest.New(t)
 	for complaint, env := range map[string][]string{
 		"webhook secret is required": {"ONCECART_STRIPE_SECRET_KEY=sk_test_x"},
 		"live Stripe key":            {"ONCECART_STRIPE_SECRET_KEY=sk_live_x", "ONCECART_STRIPE_WEBHOOK_SECRET=whsec_x", "ONCECART_TEST_PAYMENTS=true"},
 		"must be more than 0":        {"ONCECART_PAYMENT_WINDOW=0s"},
 	} {
-		server := launch(t, command(append(append(env, "ONCECART_STRIPE_URL=http://127.0.0.1:1"), s.env...), "serve"))
+		server := launch(t, command(append(append(env, "ONCECART_STRIPE_URL="+fake.URL), s.env...), "serve"))
 		select {
 		case <-server.ready:
 			t.Fatalf("the server started with %v", env)
