@@ -1,10 +1,13 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 )
 
 func TestOrderFilters(t *testing.T) {
@@ -24,6 +27,7 @@ func TestOrderFilters(t *testing.T) {
 		want   []string
 	}{
 		{obj{"status": "CONFIRMED"}, []string{overpaid}},
+		{obj{"status": "AWAITING_PAYMENT"}, []string{other, unpaid}},
 		{obj{"email": " ann@EXAMPLE.com"}, []string{unpaid, overpaid}},
 		{obj{"email": "ann@example.com", "hasRefundDue": false}, []string{unpaid}},
 		{obj{"email": "' OR ''='?"}, []string{}},
@@ -44,6 +48,56 @@ func TestOrderFilters(t *testing.T) {
 	require.Equal(t, []string{unpaid}, page.texts("orders.nodes.#.id"))
 	page = customer.query(`query($after: String) { viewer { orders(after: $after) { nodes { id } } } }`, obj{"after": page.text("orders.pageInfo.endCursor")})
 	require.Equal(t, []string{overpaid}, page.ok().texts("orders.nodes.#.id"))
+}
+
+func TestOrderFiltersReadLittleOfALargeTable(t *testing.T) {
+	s := newStoppedShop(t)
+	server, tap := s.startTapped()
+	s.use(server)
+	regular, passerby := s.guest(), s.guest()
+	regularID := regular.query("{ viewer { id } }").text("id")
+	// The oldest third are one buyer's and completed, and the newest 200 are unpaid. They have no lines, which the audit would mind.
+	s.corrupted = true
+	passerby.buy(s.variant("0", 1), 1)
+	s.exec(`INSERT INTO orders SELECT (copy).* FROM orders AS first, generate_series(2, 15000) AS n, jsonb_populate_record(first,
+		jsonb_build_object('id', n, 'key', n) || CASE
+			WHEN n <= 5000 THEN jsonb_build_object('status', 'COMPLETED', 'owner_id', $1::bigint)
+			WHEN n <= 14800 THEN jsonb_build_object('email', n % 2000 || '@example.com')
+			ELSE jsonb_build_object('status', 'AWAITING_PAYMENT', 'expires_at', now() + '1h') END) AS copy`, row(regularID))
+	s.exec("ANALYZE orders")
+	pages := s.count("(SELECT generate_series(1, relpages) FROM pg_class WHERE relname = 'orders') AS pages")
+
+	const page = "{ nodes { id } }"
+	for _, test := range []struct {
+		caller client
+		query  string
+		found  int
+	}{
+		{regular, `orders` + page, 20},
+		{regular, `viewer { orders` + page + ` }`, 20},
+		{s.staff, `orders(filter: {customerId: "` + regularID + `"})` + page, 20},
+		{s.staff, `orders(filter: {status: COMPLETED})` + page, 20},
+		{s.staff, `orders(filter: {status: AWAITING_PAYMENT})` + page, 20},
+		{s.staff, `orders(first: 250, filter: {status: AWAITING_PAYMENT})` + page, 200},
+		{s.staff, `orders(filter: {email: "7@example.com"})` + page, 5},
+		{s.staff, `orders(filter: {status: CONFIRMED, email: "7@example.com"})` + page, 5},
+		{s.staff, `orders(filter: {status: CONFIRMED, hasRefundDue: true})` + page, 0},
+		{s.staff, `orders(filter: {placedBefore: "2020-01-01T00:00:00Z"})` + page, 0},
+	} {
+		var listed answer
+		statements := tap.during(func() { listed = test.caller.query("{" + test.query + "}").ok() }, "id DESC", `"id" DESC`)
+		require.Len(t, append(listed.texts("nodes"), listed.texts("orders.nodes")...), test.found, test.query)
+		require.NotEmpty(t, statements)
+		for _, sql := range statements {
+			if strings.Contains(sql, "river_") {
+				continue
+			}
+			var plan string
+			require.NoError(t, s.db.QueryRow(t.Context(), "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) "+sql).Scan(&plan))
+			read := gjson.Get(plan, "0.Plan.Shared Hit Blocks").Int() + gjson.Get(plan, "0.Plan.Shared Read Blocks").Int()
+			assert.Less(t, int(read), pages/4, "%s\n%s", test.query, plan)
+		}
+	}
 }
 
 func TestOrderListsTakeAFixedNumberOfStatements(t *testing.T) {

@@ -15,16 +15,35 @@ func (s *Shop) Orders(ctx context.Context, caller models.Caller, filter models.O
 	if err := s.Runner.Check(filter); err != nil {
 		return nil, err
 	}
-	query := s.db.NewSelect().ApplyQueryBuilder(ownedBy(caller)).Where("id > 0")
-	orders, err := all[models.Order](ctx, newestFirst(filterOrders(query, filter), page))
+	orders, err := s.findOrders(ctx, caller, filter, page)
 	if err != nil {
 		return nil, err
 	}
-	connection := models.NewConnection(page, orders, orderCursor)
+	connection := models.NewConnection(page, orders, func(order *models.Order) models.Cursor { return models.Cursor{ID: order.ID} })
 	return connection, loadLines(ctx, s.db, connection.Nodes...)
 }
 
-func orderCursor(order *models.Order) models.Cursor { return models.Cursor{ID: order.ID} }
+// skimmedOrders is how many orders are looked through for a page of unpaid ones before all of those are read.
+const skimmedOrders = 2000
+
+func (s *Shop) findOrders(ctx context.Context, caller models.Caller, filter models.OrderFilter, page models.Page) ([]*models.Order, error) {
+	query, narrowest := s.ordersMatching(caller, filter)
+	if narrowest == "status" && *filter.Status == models.OrderStatusAwaitingPayment {
+		// No index has the unpaid orders by id. Where there are many, the newest orders have enough of them.
+		filter.Status = nil
+		anyStatus, _ := s.ordersMatching(caller, filter)
+		var orders []*models.Order
+		err := s.db.NewRaw("SELECT * FROM (?) AS newest WHERE status = 'AWAITING_PAYMENT' ORDER BY id DESC LIMIT ?",
+			newestFirst(anyStatus.Table("orders"), page).Limit(skimmedOrders), page.Limit()).Scan(ctx, &orders)
+		if err != nil || int64(len(orders)) == page.Limit() {
+			return orders, err
+		}
+	}
+	if narrowest != "" {
+		query.OrderExpr(narrowest + " DESC")
+	}
+	return all[models.Order](ctx, newestFirst(query, page))
+}
 
 // An index on created_at would cost every order. Instead idsAround bisects the ids for a time, since they follow
 // created_at to within idDisorder, which is longer than any request's transaction.
@@ -38,17 +57,35 @@ const (
 		WHERE high - low > 1)`
 )
 
-func filterOrders(query *bun.SelectQuery, filter models.OrderFilter) *bun.SelectQuery {
+// ordersMatching also names the filtered column to sort by before the id. That changes no order, since the column has
+// one value, but it keeps the planner from walking the primary key in the hope of an early match, which reads the whole
+// table when the matches are old. The conditions say ANY because a sort by a column that "=" has fixed is dropped.
+func (s *Shop) ordersMatching(caller models.Caller, filter models.OrderFilter) (query *bun.SelectQuery, narrowest string) {
+	query = s.db.NewSelect()
 	if filter.Status != nil {
-		query.Where("status = ?", *filter.Status)
-	}
-	if filter.CustomerID != nil {
-		query.Where("owner_id = ?", models.KindCustomer.Row(*filter.CustomerID))
+		query.Where("status = ANY(ARRAY[?])", *filter.Status)
+		narrowest = "status"
 	}
 	if filter.Email != nil {
 		// orders_email leaves out unpaid orders, so each half is spelled out to use an index of its own.
-		query.Where(`id IN (SELECT id FROM orders WHERE lower(email) COLLATE "C" = lower(?0) AND status <> 'AWAITING_PAYMENT'
-			UNION ALL SELECT id FROM orders WHERE lower(email) = lower(?0) AND status = 'AWAITING_PAYMENT')`, strings.TrimSpace(*filter.Email))
+		narrowest = `lower(email) COLLATE "C"`
+		query.Where(narrowest+" = ANY(ARRAY[lower(?)]) AND (status <> 'AWAITING_PAYMENT' OR status = 'AWAITING_PAYMENT')", strings.TrimSpace(*filter.Email))
+	}
+	if filter.HasRefundDue != nil {
+		query.Where("(refund_due > 0) = ?", *filter.HasRefundDue)
+		if *filter.HasRefundDue && filter.Email == nil {
+			narrowest = "" // its index is by id
+		}
+	}
+	ownedBy := func(customerID int64) {
+		query.Where("owner_id = ANY(ARRAY[?::bigint]) AND id > 0", customerID)
+		narrowest = "owner_id"
+	}
+	if filter.CustomerID != nil {
+		ownedBy(models.KindCustomer.Row(*filter.CustomerID))
+	}
+	if !caller.IsStaff() {
+		ownedBy(caller.CustomerID)
 	}
 	if filter.Number != nil {
 		query.Where("id = ?", models.OrderOfNumber(*filter.Number))
@@ -59,16 +96,13 @@ func filterOrders(query *bun.SelectQuery, filter models.OrderFilter) *bun.Select
 	if filter.PlacedBefore != nil {
 		query.Where("created_at < ? AND id < ("+idsAround+" SELECT min(high) FROM half)", *filter.PlacedBefore, filter.PlacedBefore.Add(idDisorder))
 	}
-	if filter.HasRefundDue != nil {
-		query.Where("(refund_due > 0) = ?", *filter.HasRefundDue)
-	}
-	return query
+	return query, narrowest
 }
 
 // OrdersOfCustomers is the same page of each customer's orders. The caller has been shown those customers.
 func (s *Shop) OrdersOfCustomers(ctx context.Context, customerIDs []int64, page models.Page) (map[int64]*models.OrderConnection, error) {
-	pages, orders, err := pagesOfCustomers(ctx, s, customerIDs, page, s.db.NewSelect().Table("orders").Where("owner_id = customer AND id > 0"),
-		func(order *models.Order) (int64, int64) { return order.OwnerID, order.ID })
+	ofOne := s.db.NewSelect().Table("orders").Where("owner_id = ANY(ARRAY[customer]) AND id > 0").Order("owner_id DESC") // as in ordersMatching
+	pages, orders, err := pagesOfCustomers(ctx, s, customerIDs, page, ofOne, func(order *models.Order) (int64, int64) { return order.OwnerID, order.ID })
 	if err != nil {
 		return nil, err
 	}
