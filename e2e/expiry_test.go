@@ -25,9 +25,16 @@ func TestUnpaidOrdersExpireOnceAcrossServers(t *testing.T) {
 func TestTroubleWithOneOrderStopsNoOtherExpiring(t *testing.T) {
 	s := newShop(t)
 	buyer, variant, heldVariant := s.guest(), s.variant("5", 10), s.variant("5", 1)
-	bad, held, onHeldVariant, good := buyer.buy(variant, 1), buyer.buy(variant, 1), buyer.buy(heldVariant, 1), buyer.buy(variant, 1)
+	bad, held, good := buyer.buy(variant, 1), buyer.buy(variant, 1), buyer.buy(variant, 1)
+	buyer.buy(heldVariant, 1)
+	customer, code, onSale := s.customer(), s.coupon(obj{"amountOff": "1"}), s.variant("5", 1)
+	s.givePoints(customer, 1).ok()
+	s.sale(onSale, obj{"quantity": 1})
+	customer.place(spending(1, variant)).ok()
+	buyer.redeem(code, variant).ok()
+	buyer.buy(onSale, 1)
 	s.exec("ALTER TABLE orders ADD CONSTRAINT broken CHECK (id <> 1 OR status <> 'EXPIRED')")
-	releaseVariant := s.hold("SELECT FROM variants WHERE id = $1 FOR UPDATE", row(heldVariant))
+	releaseNeeds := s.hold("SELECT FROM variants, point_balances, coupons, flash_sales WHERE variants.id = $1 FOR UPDATE", row(heldVariant))
 	// Due a moment from now, so that the order can be held first.
 	s.exec("UPDATE orders SET expires_at = now() + '1s'")
 	releaseOrder := s.hold("SELECT FROM orders WHERE id = $1 FOR UPDATE", row(held))
@@ -39,8 +46,7 @@ func TestTroubleWithOneOrderStopsNoOtherExpiring(t *testing.T) {
 	require.Regexp(t, "cannot be expired.*"+bad, s.server.output())
 
 	releaseOrder()
-	releaseVariant()
-	s.awaitStatus(held, "EXPIRED")
-	s.awaitStatus(onHeldVariant, "EXPIRED")
+	releaseNeeds()
+	eventually(t, "all but the bad one have expired", func() bool { return s.count("orders WHERE status <> 'EXPIRED'") == 1 })
 	require.Equal(t, 9, s.stock(variant))
 }

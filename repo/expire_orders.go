@@ -8,80 +8,82 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"oncecart/internal/db"
 	"oncecart/internal/mutation"
 	"oncecart/models"
 )
 
-const (
-	expiredAtOnce = 250
-	// expiryPatience is how long a batch waits for a held row. The next sweep is never far off.
-	expiryPatience = 500 * time.Millisecond
-)
+// expiredAtOnce bounds how long a batch keeps checkout from the variants that it restocks.
+const expiredAtOnce = 250
 
-// dueOrder is an order whose time is up. Needs stands for the coupon and variants that its expiry must lock.
-type dueOrder struct {
-	ID        int64
-	ExpiresAt time.Time
-	Needs     string
+const selectDueOrders = `SELECT id, expires_at FROM orders
+	WHERE status = 'AWAITING_PAYMENT' AND expires_at <= now() AND (expires_at, id) > ($1, $2) ORDER BY expires_at, id LIMIT $3`
+
+// expiry is one sweep over the orders whose time is up.
+type expiry struct {
+	shop *Shop
+	// lastID and lastDue are the order that it has come to.
+	lastID  int64
+	lastDue time.Time
+	// hindered is set when a batch has waited for a row in vain, until some order gets through.
+	hindered bool
 }
-
-const selectDueOrders = `SELECT id, expires_at, concat(coupon_id, ARRAY(SELECT DISTINCT variant_id FROM order_lines WHERE order_id = id ORDER BY 1))
-	FROM orders WHERE status = 'AWAITING_PAYMENT' AND expires_at <= now() AND (expires_at, id) > ($1, $2) ORDER BY expires_at, id LIMIT $3`
 
 // ExpireOrders calls off the unpaid orders whose time is up. It goes past those that it cannot expire, so they hold up no other.
 func (s *Shop) ExpireOrders(ctx context.Context) error {
-	for after := (dueOrder{}); ; {
-		rows, err := s.db.Pool.Query(ctx, selectDueOrders, after.ExpiresAt, after.ID, expiredAtOnce)
-		if err != nil {
-			return err
-		}
-		due, err := pgx.CollectRows(rows, pgx.RowToStructByPos[dueOrder])
+	for sweep := (&expiry{shop: s}); ; {
+		due, err := sweep.next(ctx)
 		if err != nil || len(due) == 0 {
 			return err
 		}
-		s.expireWhatCan(ctx, due)
-		after = due[len(due)-1]
+		sweep.expireWhatCan(ctx, due)
+		if len(due) < expiredAtOnce { // what falls due from now on makes a fuller batch for the next sweep
+			return nil
+		}
 	}
 }
 
-// expireWhatCan splits a batch that fails: by what its orders need if it waited for a row, and otherwise in halves.
-func (s *Shop) expireWhatCan(ctx context.Context, due []dueOrder) {
-	err := s.expire(ctx, due)
-	_, waited := errors.AsType[models.Refusal](err)
+func (e *expiry) next(ctx context.Context) (due []int64, _ error) {
+	err := pipelined(ctx, e.shop.db, func(tx *db.Tx) {
+		tx.Queue(selectDueOrders, e.lastDue, e.lastID, expiredAtOnce).Query(func(rows pgx.Rows) error {
+			_, err := pgx.ForEachRow(rows, []any{&e.lastID, &e.lastDue}, func() error {
+				due = append(due, e.lastID)
+				return nil
+			})
+			return err
+		})
+	})
+	return due, err
+}
+
+// expireWhatCan halves a batch that fails, until the order at fault is alone.
+func (e *expiry) expireWhatCan(ctx context.Context, ids []int64) {
+	err := e.expire(ctx, ids)
+	_, busy := errors.AsType[models.Refusal](err)
 	switch {
 	case err == nil, ctx.Err() != nil:
-	case waited:
-		groups := map[string][]dueOrder{}
-		for _, order := range due {
-			groups[order.Needs] = append(groups[order.Needs], order)
-		}
-		for _, group := range groups {
-			if len(group) < len(due) {
-				s.expireWhatCan(ctx, group)
-			}
-		}
-	case len(due) > 1:
-		s.expireWhatCan(ctx, due[:len(due)/2])
-		s.expireWhatCan(ctx, due[len(due)/2:])
+	case busy:
+		slog.WarnContext(ctx, "the database is busy, so orders are left to the next sweep", "orders", len(ids))
+	case len(ids) > 1:
+		e.expireWhatCan(ctx, ids[:len(ids)/2])
+		e.expireWhatCan(ctx, ids[len(ids)/2:])
 	default:
-		slog.ErrorContext(ctx, "an order cannot be expired", "order", models.KindOrder.ID(due[0].ID), "error", err)
+		slog.ErrorContext(ctx, "an order cannot be expired", "order", models.KindOrder.ID(ids[0]), "error", err)
 	}
 }
 
-func (s *Shop) expire(ctx context.Context, due []dueOrder) error {
-	ctx, cancel := context.WithTimeout(ctx, expiryPatience)
-	defer cancel()
-	ids := make([]int64, len(due))
-	for i, order := range due {
-		ids[i] = order.ID
-	}
-	return s.Runner.Transact(ctx, func(ctx context.Context, tx *mutation.Tx) error {
-		var free []int64
-		tx.Queue(lockFreeOrders, ids).QueryRow(func(row pgx.Row) error { return row.Scan(&free) })
-		if err := tx.Flush(ctx); err != nil {
-			return err
+// expire first waits briefly for variants and the like, since a popular one is seldom free. When the runner has
+// it try again, it passes over the orders that need a held row.
+func (e *expiry) expire(ctx context.Context, ids []int64) error {
+	var free []int64
+	err := e.shop.Runner.Transact(ctx, func(ctx context.Context, tx *mutation.Tx) error {
+		lock := lockFreeOrders
+		if e.hindered {
+			lock = lockUnhinderedOrders
 		}
-		books := s.lockBooks(tx, free...)
+		e.hindered = true
+		tx.Queue(lock, ids).QueryRow(func(row pgx.Row) error { return row.Scan(&free) })
+		books := e.shop.readBooks(tx, ids)
 		if err := tx.Flush(ctx); err != nil {
 			return err
 		}
@@ -90,4 +92,6 @@ func (s *Shop) expire(ctx context.Context, due []dueOrder) error {
 		}
 		return books.save(ctx)
 	})
+	e.hindered = len(free) == 0
+	return err
 }

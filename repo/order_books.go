@@ -67,6 +67,11 @@ type books struct {
 // lockBooks queues the locking and reading of orders. They can be opened after the next flush.
 func (s *Shop) lockBooks(tx *mutation.Tx, ids ...int64) *books {
 	tx.Lock(orderRows, ids...)
+	return s.readBooks(tx, ids)
+}
+
+// readBooks is lockBooks for a caller that has queued the locks itself, and opens only the orders that it got.
+func (s *Shop) readBooks(tx *mutation.Tx, ids []int64) *books {
 	return &books{shop: s, tx: tx, orders: readOrders(tx.Tx, ids), entries: readEntries(tx.Tx, ids), byID: make(map[int64]*models.OrderBook, len(ids))}
 }
 
