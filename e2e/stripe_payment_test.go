@@ -150,6 +150,16 @@ func TestOrderWaitsForABankDebit(t *testing.T) {
 	require.Equal(t, []string{"order.placed", "payment.processing", "payment.failed", "payment.succeeded", "order.paid"}, s.events(order))
 }
 
+func TestOrderWaitsForItsSecondBankDebit(t *testing.T) {
+	s := newStripeShop(t)
+	order, first := s.started()
+	s.deliver(s.fake.Process(first))
+	s.record(order, "10").ok()
+	s.deliver(s.fake.Process(s.staff.startPayment(order).ok().text("clientSecret")), s.fake.Decline(first))
+
+	require.Greater(t, time.Until(s.order(order).Get("expiresAt").Time()), 14*24*time.Hour)
+}
+
 func TestMoneyForAnExpiredOrderGoesBack(t *testing.T) {
 	s := newStripeShop(t)
 	first, variant := s.guest(), s.variant("30", 1)

@@ -180,7 +180,7 @@ func (b *OrderBook) ReportPayment(payment *Payment, report PaymentReport, window
 		}
 		b.setState(payment, report.State, OrderChangeKindPaymentProcessing)
 	default:
-		if payment.State == PaymentStateProcessing && b.can(actionPay) {
+		if b.can(actionPay) && b.waitsOnlyFor(payment) {
 			b.ExpiresAt = new(b.now.Add(window))
 		}
 		kind := OrderChangeKindPaymentFailed
@@ -189,6 +189,12 @@ func (b *OrderBook) ReportPayment(payment *Payment, report PaymentReport, window
 		}
 		b.setState(payment, report.State, kind)
 	}
+}
+
+// waitsOnlyFor reports whether the payment is with a bank, and no other is.
+func (b *OrderBook) waitsOnlyFor(payment *Payment) bool {
+	return payment.State == PaymentStateProcessing &&
+		!slices.ContainsFunc(b.Payments, func(other *Payment) bool { return other != payment && other.State == PaymentStateProcessing })
 }
 
 // FailPayment books a provider's refusal to open a payment.
