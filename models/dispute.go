@@ -7,10 +7,11 @@ type Dispute struct {
 	Reference string       `json:"reference"`
 	State     DisputeState `json:"state"`
 	Reason    string       `json:"reason"`
-	// Units are of the payment's currency.
-	Units           Money `json:"amount"`
-	FundsWithdrawn  bool  `json:"withdrawn"`
-	FundsReinstated bool  `json:"reinstated"`
+	// Units are of the payment's currency. They leave out the provider's fees, and can be more or less than the payment.
+	Units Money `json:"amount"`
+	// Money is booked from these two, not from State. Each only ever turns true, so reports in any order can be merged.
+	FundsWithdrawn  bool `json:"withdrawn"`
+	FundsReinstated bool `json:"reinstated"`
 }
 
 // disputeProgress ranks the states, so that of two reports in any order the later one is believed.

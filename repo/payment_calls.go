@@ -96,7 +96,7 @@ func (s *Shop) sendRefunds(ctx context.Context, entries models.Entries, paid *mo
 		})
 		if refusal, refused := errors.AsType[*payment.Refusal](err); refused {
 			slog.WarnContext(ctx, "a provider refused a refund", "refund", share.ID(), "error", refusal)
-			theirs = payment.Refund{ID: share.ID(), State: payment.RefundFailed, FailureReason: strings.ToLower(string(refusal.Reason))}
+			theirs = payment.Refund{ID: share.ID(), State: models.RefundStatusFailed, FailureReason: strings.ToLower(string(refusal.Reason))}
 		} else if err != nil {
 			return err
 		}
@@ -107,23 +107,14 @@ func (s *Shop) sendRefunds(ctx context.Context, entries models.Entries, paid *mo
 	return nil
 }
 
-// The providers' states are spelled as the schema's are.
-
 func (s *Shop) reportPayment(book *models.OrderBook, ours *models.Payment, theirs payment.Payment) {
 	book.ReportPayment(ours, models.PaymentReport{
-		Reference: theirs.Reference, State: models.PaymentState(theirs.State), Received: s.Currency.Sum(theirs.AmountReceived, theirs.Currency),
+		Reference: theirs.Reference, State: theirs.State, Received: s.Currency.Sum(theirs.AmountReceived, theirs.Currency),
 	}, s.paymentTerms.Window)
 }
 
 func reportRefund(book *models.OrderBook, ours *models.Payment, theirs payment.Refund) {
 	book.ReportRefund(ours, models.RefundReport{
-		ID: theirs.ID, Reference: theirs.Reference, Status: models.RefundStatus(theirs.State), Units: models.Money(theirs.Amount), Failure: theirs.FailureReason,
-	})
-}
-
-func reportDispute(book *models.OrderBook, ours *models.Payment, theirs payment.Dispute) {
-	book.ReportDispute(ours, models.Dispute{
-		Reference: theirs.Reference, State: models.DisputeState(theirs.State), Reason: theirs.Reason,
-		Units: models.Money(theirs.Amount), FundsWithdrawn: theirs.FundsWithdrawn, FundsReinstated: theirs.FundsReinstated,
+		ID: theirs.ID, Reference: theirs.Reference, Status: theirs.State, Units: models.Money(theirs.Amount), Failure: theirs.FailureReason,
 	})
 }

@@ -29,7 +29,7 @@ func (s *Shop) ReceiveStripeWebhook(ctx context.Context, header http.Header, bod
 		})
 	case notice.Dispute != nil:
 		return s.editPaid(ctx, method, notice.Dispute.PaymentReference, func(book *models.OrderBook, paid *models.Payment) {
-			reportDispute(book, paid, *notice.Dispute)
+			book.ReportDispute(paid, notice.Dispute.Dispute)
 		})
 	default:
 		return nil
@@ -49,7 +49,7 @@ func (s *Shop) noticePayment(ctx context.Context, method models.PaymentMethod, t
 			return ours, err
 		}
 	}
-	if theirs.State != payment.Succeeded {
+	if theirs.State != models.PaymentStateSucceeded {
 		return nil, nil
 	}
 	return nil, s.Runner.Transact(ctx, func(ctx context.Context, tx *mutation.Tx) error {

@@ -88,13 +88,13 @@ func (s *Shop) reconcile(ctx context.Context, claim paymentClaim) error {
 	_, err = s.editPayment(ctx, claim.Entry, func(book *models.OrderBook, ours *models.Payment) {
 		for _, failed := range []bool{true, false} { // a failure can make room for another refund
 			for _, refund := range refunds {
-				if failed == (refund.State == payment.RefundFailed) {
+				if failed == (refund.State == models.RefundStatusFailed) {
 					reportRefund(book, ours, refund)
 				}
 			}
 		}
 		for _, dispute := range disputes {
-			reportDispute(book, ours, dispute)
+			book.ReportDispute(ours, dispute.Dispute)
 		}
 		book.Reconciled(ours, claim.DueAt)
 	})

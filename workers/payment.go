@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"oncecart/internal/payment"
+	"oncecart/internal/wait"
 	"oncecart/repo"
 )
 
@@ -32,14 +33,9 @@ func (c *crew) addPaymentWork() {
 
 	// Not a sweep: it waits on providers, and a crash of the leader must not pause it.
 	c.loop(func(ctx context.Context) {
-		for {
+		for ; ctx.Err() == nil; wait.For(ctx, reconcileInterval, nil) {
 			if err := c.shop.ReconcilePayments(ctx); err != nil && ctx.Err() == nil {
 				slog.ErrorContext(ctx, "reconciling payments", "error", err)
-			}
-			select {
-			case <-time.After(reconcileInterval):
-			case <-ctx.Done():
-				return
 			}
 		}
 	})

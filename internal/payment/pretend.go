@@ -1,6 +1,10 @@
 package payment
 
-import "context"
+import (
+	"context"
+
+	"oncecart/models"
+)
 
 // Pretend is the provider of test payments. It moves no money and keeps nothing: a payment is pending
 // until the shop says otherwise, and every refund succeeds.
@@ -13,19 +17,19 @@ func (p Pretend) Start(ctx context.Context, req StartRequest) (Payment, error) {
 
 // Lookup implements Provider.
 func (Pretend) Lookup(_ context.Context, reference string) (Payment, error) {
-	return Payment{Reference: reference, State: Pending, ClientSecret: reference + "_secret"}, nil
+	return Payment{Reference: reference, State: models.PaymentStatePending, ClientSecret: reference + "_secret"}, nil
 }
 
 // Cancel implements Provider.
 func (Pretend) Cancel(_ context.Context, reference string) (Payment, error) {
-	return Payment{Reference: reference, State: Cancelled}, nil
+	return Payment{Reference: reference, State: models.PaymentStateCancelled}, nil
 }
 
 // Refund implements Provider.
 func (Pretend) Refund(_ context.Context, req RefundRequest) (Refund, error) {
 	return Refund{
 		Reference: "test_" + req.RefundID, PaymentReference: req.PaymentReference, ID: req.RefundID,
-		State: RefundSucceeded, Amount: req.Amount, Currency: req.Currency,
+		State: models.RefundStatusSucceeded, Amount: req.Amount,
 	}, nil
 }
 

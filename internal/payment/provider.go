@@ -29,7 +29,7 @@ type Provider interface {
 
 	// Refund returns money, at most once for one RefundID however late the
 	// repeat. A refund that the provider took on and could not deliver is a
-	// result in state RefundFailed, not an error.
+	// result in state FAILED, not an error.
 	Refund(ctx context.Context, req RefundRequest) (Refund, error)
 
 	// Refunds lists all of a payment's refunds, whoever made them, oldest first.

@@ -12,7 +12,8 @@ import (
 const maxStripeAmount = 999_999_999_999
 
 // stripeDigits is how many decimals Stripe's amounts carry. ISK and UGX lost
-// theirs, but keep two in the API. See https://docs.stripe.com/currencies.
+// theirs, but keep two in the API. HUF and TWD are special only in payouts.
+// See https://docs.stripe.com/currencies.
 func stripeDigits(code string) int {
 	switch code {
 	case "BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF":

@@ -39,7 +39,7 @@ func TestAmountsSurviveTheRoundTrip(t *testing.T) {
 		require.Equal(t, c.stripes, fake.Refunded(paid.Reference), c.currency)
 
 		disputed, _ := fake.OpenDispute(paid.Reference, c.stripes)
-		require.Equal(t, c.ours, parse(t, client, disputed).Dispute.Amount, c.currency)
+		require.EqualValues(t, c.ours, parse(t, client, disputed).Dispute.Units, c.currency)
 	}
 }
 

@@ -1,3 +1,5 @@
+// Package stripe is the [payment.Provider] for Stripe, and reads its webhooks. docs/payments.md has the events
+// to subscribe to, and the rules for amounts.
 package stripe
 
 import (

@@ -8,6 +8,7 @@ import (
 	stripego "github.com/stripe/stripe-go/v85"
 
 	"oncecart/internal/payment"
+	"oncecart/models"
 )
 
 // Disputes reads every page of a PaymentIntent's disputes.
@@ -41,15 +42,10 @@ func decodeDispute(object []byte) (payment.Dispute, error) {
 	if dispute.ID == "" || dispute.Amount <= 0 || dispute.Currency == "" {
 		return payment.Dispute{}, errors.New("dispute lacks its id, amount or currency")
 	}
-	amount, code := fromStripeAmount(dispute.Amount, dispute.Currency)
-	decoded := payment.Dispute{
-		Reference:        dispute.ID,
-		PaymentReference: dispute.PaymentIntent,
-		State:            disputeState(dispute.Status),
-		Amount:           amount,
-		Currency:         code,
-		Reason:           dispute.Reason,
-	}
+	amount, _ := fromStripeAmount(dispute.Amount, dispute.Currency)
+	decoded := payment.Dispute{PaymentReference: dispute.PaymentIntent, Dispute: models.Dispute{
+		Reference: dispute.ID, State: disputeState(dispute.Status), Units: models.Money(amount), Reason: dispute.Reason,
+	}}
 	// These are in the currency the account settles in, so only their signs are of use.
 	for _, movement := range dispute.BalanceTransactions {
 		decoded.FundsWithdrawn = decoded.FundsWithdrawn || movement.Amount < 0
@@ -58,16 +54,16 @@ func decodeDispute(object []byte) (payment.Dispute, error) {
 	return decoded, nil
 }
 
-func disputeState(status string) payment.DisputeState {
+func disputeState(status string) models.DisputeState {
 	switch status {
 	case "warning_needs_response", "warning_under_review":
-		return payment.DisputeInquiry
+		return models.DisputeStateInquiry
 	case "warning_closed", "prevented", "charge_refunded":
-		return payment.DisputeDropped
+		return models.DisputeStateDropped
 	case "won":
-		return payment.DisputeWon
+		return models.DisputeStateWon
 	case "lost":
-		return payment.DisputeLost
+		return models.DisputeStateLost
 	}
-	return payment.DisputeOpen
+	return models.DisputeStateOpen
 }

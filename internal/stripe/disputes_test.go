@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"oncecart/internal/payment"
+	"oncecart/models"
 )
 
 func TestDisputeWon(t *testing.T) {
@@ -14,14 +15,13 @@ func TestDisputeWon(t *testing.T) {
 	created, withdrawn := fake.OpenDispute(reference, 20_00)
 	closed, reinstated := fake.WinDispute(created.ObjectID)
 
-	want := payment.Dispute{
-		Reference: created.ObjectID, PaymentReference: reference,
-		State: payment.DisputeOpen, Amount: 20_00, Currency: "USD", Reason: "fraudulent",
-	}
+	want := payment.Dispute{PaymentReference: reference, Dispute: models.Dispute{
+		Reference: created.ObjectID, State: models.DisputeStateOpen, Units: 20_00, Reason: "fraudulent",
+	}}
 	require.Equal(t, &want, parse(t, client, created).Dispute)
 	want.FundsWithdrawn = true
 	require.Equal(t, &want, parse(t, client, withdrawn).Dispute)
-	want.State = payment.DisputeWon
+	want.State = models.DisputeStateWon
 	require.Equal(t, &want, parse(t, client, closed).Dispute)
 	want.FundsReinstated = true
 	require.Equal(t, &want, parse(t, client, reinstated).Dispute)
@@ -36,7 +36,7 @@ func TestDisputeLost(t *testing.T) {
 	reference := startAndPay(t, client, fake)
 	created, _ := fake.OpenDispute(reference, 30_00)
 	lost := parse(t, client, fake.LoseDispute(created.ObjectID)).Dispute
-	require.Equal(t, payment.DisputeLost, lost.State)
+	require.Equal(t, models.DisputeStateLost, lost.State)
 	require.True(t, lost.FundsWithdrawn)
 	require.False(t, lost.FundsReinstated)
 

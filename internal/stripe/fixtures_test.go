@@ -13,6 +13,7 @@ import (
 
 	"oncecart/internal/payment"
 	"oncecart/internal/stripe/stripetest"
+	"oncecart/models"
 )
 
 // The file is openapi/fixtures3.json of github.com/stripe/openapi.
@@ -45,19 +46,19 @@ func TestStripesPublishedObjectsAreRead(t *testing.T) {
 		"plan.created": "plan", "payment_intent.payment_failed": "payment_intent",
 		"refund.created": "refund", "charge.dispute.created": "dispute",
 	} {
-		require.Equal(t, payment.Notice{EventID: id("event")}, read(eventType, resource, nil))
+		require.Zero(t, read(eventType, resource, nil))
 	}
 
 	require.Equal(t,
-		&payment.Payment{Reference: id("payment_intent"), ID: "p", OrderID: "o", State: payment.Succeeded, AmountReceived: 10_99, Currency: "USD"},
+		&payment.Payment{Reference: id("payment_intent"), ID: "p", State: models.PaymentStateSucceeded, AmountReceived: 10_99, Currency: "USD"},
 		read("payment_intent.succeeded", "payment_intent", object{
 			"status": "succeeded", "amount_received": 10_99,
 			"metadata": object{"oncecart_shop": "shop-1", "oncecart_payment": "p", "oncecart_order": "o"},
 		}).Payment)
 	require.Equal(t,
-		&payment.Refund{Reference: id("refund"), PaymentReference: "pi_1", State: payment.RefundSucceeded, Amount: 1_00, Currency: "USD"},
+		&payment.Refund{Reference: id("refund"), PaymentReference: "pi_1", State: models.RefundStatusSucceeded, Amount: 1_00},
 		read("refund.created", "refund", object{"payment_intent": "pi_1"}).Refund)
 	require.Equal(t,
-		&payment.Dispute{Reference: id("dispute"), PaymentReference: "pi_1", State: payment.DisputeInquiry, Amount: 10_00, Currency: "USD", Reason: "general"},
+		&payment.Dispute{PaymentReference: "pi_1", Dispute: models.Dispute{Reference: id("dispute"), State: models.DisputeStateInquiry, Units: 10_00, Reason: "general"}},
 		read("charge.dispute.created", "dispute", object{"payment_intent": "pi_1"}).Dispute)
 }

@@ -9,6 +9,7 @@ import (
 	stripego "github.com/stripe/stripe-go/v85"
 
 	"oncecart/internal/payment"
+	"oncecart/models"
 )
 
 // Start creates a PaymentIntent that offers the methods enabled in the dashboard.
@@ -79,14 +80,13 @@ func (c *Client) decodePayment(object []byte) (payment.Payment, error) {
 		return payment.Payment{}, err
 	}
 	state := paymentState(intent.Status)
-	if intent.ID == "" || intent.Status == "" || intent.Currency == "" || state == payment.Succeeded && intent.AmountReceived <= 0 {
+	if intent.ID == "" || intent.Status == "" || intent.Currency == "" || state == models.PaymentStateSucceeded && intent.AmountReceived <= 0 {
 		return payment.Payment{}, errors.New("payment intent lacks its id, status, currency or amount received")
 	}
 	received, code := fromStripeAmount(intent.AmountReceived, intent.Currency)
 	return payment.Payment{
 		Reference:      intent.ID,
 		ID:             c.ownID(intent.Metadata, paymentKey),
-		OrderID:        c.ownID(intent.Metadata, orderKey),
 		State:          state,
 		AmountReceived: received,
 		Currency:       code,
@@ -94,14 +94,14 @@ func (c *Client) decodePayment(object []byte) (payment.Payment, error) {
 	}, nil
 }
 
-func paymentState(status string) payment.State {
+func paymentState(status string) models.PaymentState {
 	switch status {
 	case "succeeded":
-		return payment.Succeeded
+		return models.PaymentStateSucceeded
 	case "canceled":
-		return payment.Cancelled
+		return models.PaymentStateCancelled
 	case "processing", "requires_capture":
-		return payment.Processing
+		return models.PaymentStateProcessing
 	}
-	return payment.Pending
+	return models.PaymentStatePending
 }

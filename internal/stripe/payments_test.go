@@ -7,6 +7,7 @@ import (
 
 	"oncecart/internal/payment"
 	"oncecart/internal/stripe/stripetest"
+	"oncecart/models"
 )
 
 func TestPaymentFromStartToSuccess(t *testing.T) {
@@ -16,21 +17,21 @@ func TestPaymentFromStartToSuccess(t *testing.T) {
 	require.NoError(t, err)
 	intent := fake.Intents()[0]
 	want := payment.Payment{
-		Reference: intent.ID, ID: req.PaymentID, OrderID: req.OrderID,
-		State: payment.Pending, Currency: "USD", ClientSecret: intent.ClientSecret,
+		Reference: intent.ID, ID: req.PaymentID,
+		State: models.PaymentStatePending, Currency: "USD", ClientSecret: intent.ClientSecret,
 	}
 	require.Equal(t, want, started)
 
-	require.Equal(t, payment.Processing, parse(t, client, fake.Process(intent.ID)).Payment.State)
-	require.Equal(t, payment.Pending, parse(t, client, fake.Decline(intent.ID)).Payment.State)
+	require.Equal(t, models.PaymentStateProcessing, parse(t, client, fake.Process(intent.ID)).Payment.State)
+	require.Equal(t, models.PaymentStatePending, parse(t, client, fake.Decline(intent.ID)).Payment.State)
 	paid := fake.Pay(intent.ID)
 
-	want.State, want.AmountReceived = payment.Succeeded, 30_00
+	want.State, want.AmountReceived = models.PaymentStateSucceeded, 30_00
 	found, err := client.Lookup(t.Context(), intent.ID)
 	require.NoError(t, err)
 	require.Equal(t, want, found)
 	want.ClientSecret = ""
-	require.Equal(t, payment.Notice{EventID: paid.ID, Payment: &want}, parse(t, client, paid))
+	require.Equal(t, payment.Notice{Payment: &want}, parse(t, client, paid))
 }
 
 func TestStartRepeatedAfterALostAnswerOpensOnePayment(t *testing.T) {
@@ -77,7 +78,7 @@ func TestShopsOnOneAccountAreToldApart(t *testing.T) {
 	require.Nil(t, parse(t, client, fake.Pay(theirs.Reference)).Payment)
 	found, err := client.Lookup(t.Context(), theirs.Reference)
 	require.NoError(t, err)
-	require.Empty(t, found.ID+found.OrderID)
+	require.Empty(t, found.ID)
 }
 
 func TestPaymentReportsWhatReallyArrived(t *testing.T) {
@@ -89,24 +90,24 @@ func TestPaymentReportsWhatReallyArrived(t *testing.T) {
 
 func TestCancelReturnsWhereThePaymentEndedUp(t *testing.T) {
 	client, fake := setUp(t)
-	cancel := func(reference string) payment.State {
+	cancel := func(reference string) models.PaymentState {
 		got, err := client.Cancel(t.Context(), reference)
 		require.NoError(t, err)
 		return got.State
 	}
-	require.Equal(t, payment.Succeeded, cancel(startAndPay(t, client, fake)))
+	require.Equal(t, models.PaymentStateSucceeded, cancel(startAndPay(t, client, fake)))
 
 	slow := start(t, client).Reference
 	fake.Process(slow)
-	require.Equal(t, payment.Processing, cancel(slow))
+	require.Equal(t, models.PaymentStateProcessing, cancel(slow))
 	fake.Decline(slow)
-	require.Equal(t, payment.Cancelled, cancel(slow))
-	require.Equal(t, payment.Cancelled, cancel(slow))
+	require.Equal(t, models.PaymentStateCancelled, cancel(slow))
+	require.Equal(t, models.PaymentStateCancelled, cancel(slow))
 
 	_, paid := fake.TryPay(slow)
 	require.False(t, paid)
 	events := fake.Events(slow)
-	require.Equal(t, payment.Cancelled, parse(t, client, events[len(events)-1]).Payment.State)
+	require.Equal(t, models.PaymentStateCancelled, parse(t, client, events[len(events)-1]).Payment.State)
 }
 
 func TestMissingIDsAreRefused(t *testing.T) {

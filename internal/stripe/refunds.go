@@ -9,6 +9,7 @@ import (
 	stripego "github.com/stripe/stripe-go/v85"
 
 	"oncecart/internal/payment"
+	"oncecart/models"
 )
 
 // Refund looks for the refund before it creates one. The idempotency key alone
@@ -79,24 +80,23 @@ func (c *Client) decodeRefund(object []byte) (payment.Refund, error) {
 	if refund.ID == "" || refund.Amount <= 0 || refund.Currency == "" {
 		return payment.Refund{}, errors.New("refund lacks its id, amount or currency")
 	}
-	amount, code := fromStripeAmount(refund.Amount, refund.Currency)
+	amount, _ := fromStripeAmount(refund.Amount, refund.Currency)
 	return payment.Refund{
 		Reference:        refund.ID,
 		PaymentReference: refund.PaymentIntent,
 		ID:               c.ownID(refund.Metadata, refundKey),
 		State:            refundState(refund.Status),
 		Amount:           amount,
-		Currency:         code,
 		FailureReason:    refund.FailureReason,
 	}, nil
 }
 
-func refundState(status string) payment.RefundState {
+func refundState(status string) models.RefundStatus {
 	switch status {
 	case "succeeded":
-		return payment.RefundSucceeded
+		return models.RefundStatusSucceeded
 	case "failed", "canceled":
-		return payment.RefundFailed
+		return models.RefundStatusFailed
 	}
-	return payment.RefundPending
+	return models.RefundStatusPending
 }

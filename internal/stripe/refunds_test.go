@@ -10,6 +10,7 @@ import (
 
 	"oncecart/internal/payment"
 	"oncecart/internal/stripe/stripetest"
+	"oncecart/models"
 )
 
 func TestRefundIsMadeOnceHoweverItsAnswerWasLost(t *testing.T) {
@@ -37,7 +38,7 @@ func TestRefundIsMadeOnceHoweverItsAnswerWasLost(t *testing.T) {
 			require.Len(t, made, 1)
 			require.Equal(t, payment.Refund{
 				Reference: made[0].ID, PaymentReference: req.PaymentReference, ID: req.RefundID,
-				State: payment.RefundSucceeded, Amount: 10_00, Currency: "USD",
+				State: models.RefundStatusSucceeded, Amount: 10_00,
 			}, refund)
 		})
 	}
@@ -90,12 +91,12 @@ func TestRefundCanFailAfterSucceeding(t *testing.T) {
 	fake.StartRefundsAs("pending")
 	refund, err := client.Refund(t.Context(), req)
 	require.NoError(t, err)
-	require.Equal(t, payment.RefundPending, refund.State)
+	require.Equal(t, models.RefundStatusPending, refund.State)
 	require.Equal(t, &refund, parse(t, client, fake.Events(refund.Reference)[0]).Refund)
 
-	refund.State = payment.RefundSucceeded
+	refund.State = models.RefundStatusSucceeded
 	require.Equal(t, &refund, parse(t, client, fake.CompleteRefund(refund.Reference)).Refund)
-	refund.State, refund.FailureReason = payment.RefundFailed, "expired_or_canceled_card"
+	refund.State, refund.FailureReason = models.RefundStatusFailed, "expired_or_canceled_card"
 	require.Equal(t, &refund, parse(t, client, fake.FailRefund(refund.Reference)).Refund)
 
 	repeated, err := client.Refund(t.Context(), req)
@@ -110,7 +111,7 @@ func TestRefundsMadeElsewhereHaveNoID(t *testing.T) {
 	reference := startAndPay(t, client, fake)
 	event := fake.RefundInDashboard(reference, 4_00)
 	require.Equal(t, &payment.Refund{
-		Reference: event.ObjectID, PaymentReference: reference, State: payment.RefundSucceeded, Amount: 4_00, Currency: "USD",
+		Reference: event.ObjectID, PaymentReference: reference, State: models.RefundStatusSucceeded, Amount: 4_00,
 	}, parse(t, client, event).Refund)
 
 	theirs, err := newClient(t, fake.URL, asAnotherShop).Refund(t.Context(), refundOf(reference, 1_00))

@@ -37,7 +37,7 @@ func (c *Client) ParseWebhook(header http.Header, body []byte) (payment.Notice, 
 	if e.Object != "event" {
 		return payment.Notice{}, fmt.Errorf("%w: the endpoint must send snapshot events", payment.ErrUnreadableNotice)
 	}
-	notice := payment.Notice{EventID: e.ID}
+	var notice payment.Notice
 	// A connected account's money is not the shop's, whatever its metadata claims.
 	if e.Account != "" {
 		return notice, nil

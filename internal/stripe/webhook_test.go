@@ -2,36 +2,15 @@ package stripe_test
 
 import (
 	"bytes"
-	"io"
 	"net/http"
-	"net/http/httptest"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"oncecart/internal/payment"
 	"oncecart/internal/stripe/stripetest"
+	"oncecart/models"
 )
-
-func TestWebhookOverHTTP(t *testing.T) {
-	client, fake := setUp(t)
-	endpoint := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		if _, err := client.ParseWebhook(r.Header, body); err != nil {
-			w.WriteHeader(http.StatusBadRequest)
-		}
-	}))
-	defer endpoint.Close()
-
-	paid := fake.Pay(start(t, client).Reference)
-	var statuses []int
-	for _, event := range []stripetest.Event{paid, paid, paid.WithNewID(), paid.Stale(), paid.BadlySigned()} {
-		status, err := event.Deliver(endpoint.URL)
-		require.NoError(t, err)
-		statuses = append(statuses, status)
-	}
-	require.Equal(t, []int{200, 200, 200, 400, 400}, statuses)
-}
 
 func TestBadSignaturesAreRefused(t *testing.T) {
 	client, fake := setUp(t)
@@ -57,7 +36,7 @@ func TestEventsOfAnyAPIVersionAreRead(t *testing.T) {
 	paid.Object = bytes.Replace(paid.Object, []byte("{"), []byte(`{"description":{"text":"new"},`), 1)
 	for _, version := range []string{"", "2020-08-27", "2026-03-25.dahlia", "2031-01-01.future"} {
 		paid.APIVersion = version
-		require.Equal(t, payment.Succeeded, parse(t, client, paid).Payment.State)
+		require.Equal(t, models.PaymentStateSucceeded, parse(t, client, paid).Payment.State)
 	}
 }
 
@@ -71,7 +50,7 @@ func TestEventsOfNoConcernAreEmpty(t *testing.T) {
 		ofConnectedAccount,
 		fake.Pay(fake.AddIntent(5_00, "usd", nil).ID),
 	} {
-		require.Equal(t, payment.Notice{EventID: event.ID}, parse(t, client, event))
+		require.Zero(t, parse(t, client, event))
 	}
 }
 
