@@ -66,6 +66,11 @@ func TestOrderFiltersReadLittleOfALargeTable(t *testing.T) {
 			ELSE jsonb_build_object('status', 'AWAITING_PAYMENT', 'expires_at', now() + '1h') END) AS copy`, row(regularID))
 	s.exec("ANALYZE orders")
 	pages := s.count("(SELECT generate_series(1, relpages) FROM pg_class WHERE relname = 'orders') AS pages")
+	conn, err := s.db.Acquire(t.Context())
+	require.NoError(t, err)
+	defer conn.Release()
+	_, err = conn.Exec(t.Context(), "SET random_page_cost = 4") // PostgreSQL's default, under which the primary key tempts it most
+	require.NoError(t, err)
 
 	const page = "{ nodes { id } }"
 	for _, test := range []struct {
@@ -93,7 +98,7 @@ func TestOrderFiltersReadLittleOfALargeTable(t *testing.T) {
 				continue
 			}
 			var plan string
-			require.NoError(t, s.db.QueryRow(t.Context(), "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) "+sql).Scan(&plan))
+			require.NoError(t, conn.QueryRow(t.Context(), "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) "+sql).Scan(&plan))
 			read := gjson.Get(plan, "0.Plan.Shared Hit Blocks").Int() + gjson.Get(plan, "0.Plan.Shared Read Blocks").Int()
 			assert.Less(t, int(read), pages/4, "%s\n%s", test.query, plan)
 		}

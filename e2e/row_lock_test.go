@@ -54,8 +54,8 @@ func TestWritesOfOneOrderTakeTurns(t *testing.T) {
 	taps := []*wiretap{tap}
 
 	t.Run("a payment and a cancellation", func(t *testing.T) {
-		s, buyer := s.in(t), s.guest()
-		variant := s.variant("10", 1)
+		s := s.in(t)
+		buyer, variant := s.guest(), s.variant("10", 1)
 		order := buyer.buy(variant, 1)
 		var cancelled answer
 		overtake("orders", taps, func() { s.record(order, "10") }, func() { cancelled = buyer.insist("cancelOrder", obj{"orderId": order}, "") })
@@ -64,7 +64,8 @@ func TestWritesOfOneOrderTakeTurns(t *testing.T) {
 		require.Equal(t, 0, s.stock(variant))
 	})
 	t.Run("expiry and a payment", func(t *testing.T) {
-		s, variant := s.in(t), s.variant("10", 1)
+		s := s.in(t)
+		variant := s.variant("10", 1)
 		order := s.guest().buy(variant, 1)
 		overtake("orders", taps, func() { s.endWindow(order); s.awaitStatus(order, "EXPIRED") }, func() { s.record(order, "10") })
 		require.Equal(t, "EXPIRED PAID 10.00 0.00 10.00", s.books(order))
