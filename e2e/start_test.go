@@ -1,22 +1,17 @@
 package e2e
 
 import (
-	"os"
 	"regexp"
 	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"oncecart/internal/localdb/localdbtest"
 )
 
 func TestPrivateShopKeepsItsDataAcrossAKill(t *testing.T) {
 	t.Parallel()
-	dir, err := localdbtest.MakeDir()
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	s := &shop{t: t, env: []string{"ONCECART_DATA_DIR=" + dir, "ONCECART_ADDR=127.0.0.1:0"}}
+	s := newPrivateShop(t)
+	s.env = append(s.env, "ONCECART_ADMIN_TOKEN=")
 	s.use(s.start())
 	token := regexp.MustCompile(`oncecart_staff_\w+`).FindString(s.server.output())
 	s.staff = s.anonymous.as(token)
