@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -196,11 +194,7 @@ func (ec *executionContext) unmarshalInputAddAddressInput(ctx context.Context, o
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "address", "isDefaultShipping", "isDefaultBilling"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -209,28 +203,28 @@ func (ec *executionContext) unmarshalInputAddAddressInput(ctx context.Context, o
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "address":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("address"))
+			ctx := &inputPath{Context: ctx, field: "address"}
 			data, err := ec.unmarshalNAddressInput2ᚖoncecartᚋmodelsᚐAddress(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Address = data
 		case "isDefaultShipping":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("isDefaultShipping"))
+			ctx := &inputPath{Context: ctx, field: "isDefaultShipping"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.IsDefaultShipping = data
 		case "isDefaultBilling":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("isDefaultBilling"))
+			ctx := &inputPath{Context: ctx, field: "isDefaultBilling"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
@@ -259,11 +253,7 @@ func (ec *executionContext) unmarshalInputRemoveAddressInput(ctx context.Context
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "addressId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -272,14 +262,14 @@ func (ec *executionContext) unmarshalInputRemoveAddressInput(ctx context.Context
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "addressId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("addressId"))
+			ctx := &inputPath{Context: ctx, field: "addressId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
@@ -308,11 +298,7 @@ func (ec *executionContext) unmarshalInputUpdateAddressInput(ctx context.Context
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "addressId", "address", "isDefaultShipping", "isDefaultBilling"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -321,35 +307,35 @@ func (ec *executionContext) unmarshalInputUpdateAddressInput(ctx context.Context
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "addressId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("addressId"))
+			ctx := &inputPath{Context: ctx, field: "addressId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.AddressID = data
 		case "address":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("address"))
+			ctx := &inputPath{Context: ctx, field: "address"}
 			data, err := ec.unmarshalOAddressInput2ᚖoncecartᚋmodelsᚐAddress(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Address = data
 		case "isDefaultShipping":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("isDefaultShipping"))
+			ctx := &inputPath{Context: ctx, field: "isDefaultShipping"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.IsDefaultShipping = data
 		case "isDefaultBilling":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("isDefaultBilling"))
+			ctx := &inputPath{Context: ctx, field: "isDefaultBilling"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
@@ -385,8 +371,7 @@ var savedAddressImplementors = []string{"SavedAddress", "Node"}
 func (ec *executionContext) _SavedAddress(ctx context.Context, sel ast.SelectionSet, obj *models.SavedAddress) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, savedAddressImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -415,14 +400,8 @@ func (ec *executionContext) _SavedAddress(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -433,8 +412,7 @@ var savedAddressPayloadImplementors = []string{"SavedAddressPayload", "MutationP
 func (ec *executionContext) _SavedAddressPayload(ctx context.Context, sel ast.SelectionSet, obj *models.SavedAddressPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, savedAddressPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -468,14 +446,8 @@ func (ec *executionContext) _SavedAddressPayload(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

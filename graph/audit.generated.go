@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -61,8 +59,7 @@ var auditFindingImplementors = []string{"AuditFinding"}
 func (ec *executionContext) _AuditFinding(ctx context.Context, sel ast.SelectionSet, obj *models.AuditFinding) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, auditFindingImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -86,14 +83,8 @@ func (ec *executionContext) _AuditFinding(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -219,23 +217,7 @@ func (ec *executionContext) fieldContext_Cart_couponCode(_ context.Context, fiel
 }
 
 func (ec *executionContext) _Cart_subtotal(ctx context.Context, field graphql.CollectedField, obj *models.Cart) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Cart_subtotal(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Subtotal, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Subtotal)
 }
 func (ec *executionContext) fieldContext_Cart_subtotal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -251,23 +233,7 @@ func (ec *executionContext) fieldContext_Cart_subtotal(_ context.Context, field 
 }
 
 func (ec *executionContext) _Cart_discount(ctx context.Context, field graphql.CollectedField, obj *models.Cart) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Cart_discount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Discount, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Discount)
 }
 func (ec *executionContext) fieldContext_Cart_discount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -283,23 +249,7 @@ func (ec *executionContext) fieldContext_Cart_discount(_ context.Context, field 
 }
 
 func (ec *executionContext) _Cart_shipping(ctx context.Context, field graphql.CollectedField, obj *models.Cart) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Cart_shipping(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Shipping, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Shipping)
 }
 func (ec *executionContext) fieldContext_Cart_shipping(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -315,23 +265,7 @@ func (ec *executionContext) fieldContext_Cart_shipping(_ context.Context, field 
 }
 
 func (ec *executionContext) _Cart_tax(ctx context.Context, field graphql.CollectedField, obj *models.Cart) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Cart_tax(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Tax, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Tax)
 }
 func (ec *executionContext) fieldContext_Cart_tax(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -354,23 +288,7 @@ func (ec *executionContext) fieldContext_Cart_taxIncluded(_ context.Context, fie
 }
 
 func (ec *executionContext) _Cart_total(ctx context.Context, field graphql.CollectedField, obj *models.Cart) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Cart_total(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Total, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Total)
 }
 func (ec *executionContext) fieldContext_Cart_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -549,23 +467,7 @@ func (ec *executionContext) fieldContext_CartLine_notice(_ context.Context, fiel
 }
 
 func (ec *executionContext) _CartLine_unitPrice(ctx context.Context, field graphql.CollectedField, obj *models.CartLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CartLine_unitPrice(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.UnitPrice, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *models.Money) graphql.Marshaler {
-			return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		false,
-	)
+	return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.UnitPrice)
 }
 func (ec *executionContext) fieldContext_CartLine_unitPrice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -581,23 +483,7 @@ func (ec *executionContext) fieldContext_CartLine_unitPrice(_ context.Context, f
 }
 
 func (ec *executionContext) _CartLine_subtotal(ctx context.Context, field graphql.CollectedField, obj *models.CartLine) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_CartLine_subtotal(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Subtotal, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *models.Money) graphql.Marshaler {
-			return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		false,
-	)
+	return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Subtotal)
 }
 func (ec *executionContext) fieldContext_CartLine_subtotal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -700,11 +586,7 @@ func (ec *executionContext) unmarshalInputAddCartLinesInput(ctx context.Context,
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "cartId", "lines"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -713,21 +595,21 @@ func (ec *executionContext) unmarshalInputAddCartLinesInput(ctx context.Context,
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "cartId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cartId"))
+			ctx := &inputPath{Context: ctx, field: "cartId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CartID = data
 		case "lines":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("lines"))
+			ctx := &inputPath{Context: ctx, field: "lines"}
 			data, err := ec.unmarshalNLineInput2ᚕoncecartᚋmodelsᚐLineInputᚄ(ctx, v)
 			if err != nil {
 				return it, err
@@ -756,11 +638,7 @@ func (ec *executionContext) unmarshalInputCreateCartInput(ctx context.Context, o
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "lines"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -769,14 +647,14 @@ func (ec *executionContext) unmarshalInputCreateCartInput(ctx context.Context, o
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "lines":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("lines"))
+			ctx := &inputPath{Context: ctx, field: "lines"}
 			data, err := ec.unmarshalOLineInput2ᚕoncecartᚋmodelsᚐLineInputᚄ(ctx, v)
 			if err != nil {
 				return it, err
@@ -805,11 +683,7 @@ func (ec *executionContext) unmarshalInputSetCartCouponInput(ctx context.Context
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "cartId", "code"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -818,21 +692,21 @@ func (ec *executionContext) unmarshalInputSetCartCouponInput(ctx context.Context
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "cartId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cartId"))
+			ctx := &inputPath{Context: ctx, field: "cartId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CartID = data
 		case "code":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("code"))
+			ctx := &inputPath{Context: ctx, field: "code"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
@@ -861,11 +735,7 @@ func (ec *executionContext) unmarshalInputUpdateCartInput(ctx context.Context, o
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "cartId", "email", "shippingAddress", "billingAddress", "shippingMethodId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -874,42 +744,42 @@ func (ec *executionContext) unmarshalInputUpdateCartInput(ctx context.Context, o
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "cartId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cartId"))
+			ctx := &inputPath{Context: ctx, field: "cartId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CartID = data
 		case "email":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("email"))
+			ctx := &inputPath{Context: ctx, field: "email"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Email = graphql.OmittableOf(data)
 		case "shippingAddress":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shippingAddress"))
+			ctx := &inputPath{Context: ctx, field: "shippingAddress"}
 			data, err := ec.unmarshalOAddressInput2ᚖoncecartᚋmodelsᚐAddress(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ShippingAddress = graphql.OmittableOf(data)
 		case "billingAddress":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("billingAddress"))
+			ctx := &inputPath{Context: ctx, field: "billingAddress"}
 			data, err := ec.unmarshalOAddressInput2ᚖoncecartᚋmodelsᚐAddress(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.BillingAddress = graphql.OmittableOf(data)
 		case "shippingMethodId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shippingMethodId"))
+			ctx := &inputPath{Context: ctx, field: "shippingMethodId"}
 			data, err := ec.unmarshalOID2ᚖoncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
@@ -938,11 +808,7 @@ func (ec *executionContext) unmarshalInputUpdateCartLinesInput(ctx context.Conte
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "cartId", "lines"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -951,21 +817,21 @@ func (ec *executionContext) unmarshalInputUpdateCartLinesInput(ctx context.Conte
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "cartId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cartId"))
+			ctx := &inputPath{Context: ctx, field: "cartId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CartID = data
 		case "lines":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("lines"))
+			ctx := &inputPath{Context: ctx, field: "lines"}
 			data, err := ec.unmarshalNLineInput2ᚕoncecartᚋmodelsᚐLineInputᚄ(ctx, v)
 			if err != nil {
 				return it, err
@@ -1001,8 +867,7 @@ var cartImplementors = []string{"Cart", "Node"}
 func (ec *executionContext) _Cart(ctx context.Context, sel ast.SelectionSet, obj *models.Cart) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cartImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1096,14 +961,8 @@ func (ec *executionContext) _Cart(ctx context.Context, sel ast.SelectionSet, obj
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1114,8 +973,7 @@ var cartLineImplementors = []string{"CartLine", "Node"}
 func (ec *executionContext) _CartLine(ctx context.Context, sel ast.SelectionSet, obj *models.CartLine) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cartLineImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1169,14 +1027,8 @@ func (ec *executionContext) _CartLine(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1187,8 +1039,7 @@ var cartPayloadImplementors = []string{"CartPayload", "MutationPayload"}
 func (ec *executionContext) _CartPayload(ctx context.Context, sel ast.SelectionSet, obj *models.CartPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, cartPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1217,14 +1068,8 @@ func (ec *executionContext) _CartPayload(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

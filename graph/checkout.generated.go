@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -191,23 +189,7 @@ func (ec *executionContext) fieldContext_OrderRequestPayload_request(_ context.C
 }
 
 func (ec *executionContext) _Quote_subtotal(ctx context.Context, field graphql.CollectedField, obj *models.Quote) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Quote_subtotal(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Subtotal, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *models.Money) graphql.Marshaler {
-			return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		false,
-	)
+	return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Subtotal)
 }
 func (ec *executionContext) fieldContext_Quote_subtotal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -223,23 +205,7 @@ func (ec *executionContext) fieldContext_Quote_subtotal(_ context.Context, field
 }
 
 func (ec *executionContext) _Quote_discount(ctx context.Context, field graphql.CollectedField, obj *models.Quote) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Quote_discount(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Discount, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *models.Money) graphql.Marshaler {
-			return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		false,
-	)
+	return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Discount)
 }
 func (ec *executionContext) fieldContext_Quote_discount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -255,23 +221,7 @@ func (ec *executionContext) fieldContext_Quote_discount(_ context.Context, field
 }
 
 func (ec *executionContext) _Quote_shipping(ctx context.Context, field graphql.CollectedField, obj *models.Quote) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Quote_shipping(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Shipping, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *models.Money) graphql.Marshaler {
-			return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		false,
-	)
+	return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Shipping)
 }
 func (ec *executionContext) fieldContext_Quote_shipping(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -287,23 +237,7 @@ func (ec *executionContext) fieldContext_Quote_shipping(_ context.Context, field
 }
 
 func (ec *executionContext) _Quote_tax(ctx context.Context, field graphql.CollectedField, obj *models.Quote) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Quote_tax(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Tax, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *models.Money) graphql.Marshaler {
-			return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		false,
-	)
+	return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Tax)
 }
 func (ec *executionContext) fieldContext_Quote_tax(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -319,23 +253,7 @@ func (ec *executionContext) fieldContext_Quote_tax(_ context.Context, field grap
 }
 
 func (ec *executionContext) _Quote_total(ctx context.Context, field graphql.CollectedField, obj *models.Quote) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Quote_total(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Total, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *models.Money) graphql.Marshaler {
-			return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		false,
-	)
+	return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Total)
 }
 func (ec *executionContext) fieldContext_Quote_total(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -438,11 +356,7 @@ func (ec *executionContext) unmarshalInputLineInput(ctx context.Context, obj any
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"variantId", "quantity"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -451,14 +365,14 @@ func (ec *executionContext) unmarshalInputLineInput(ctx context.Context, obj any
 		}
 		switch k {
 		case "variantId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("variantId"))
+			ctx := &inputPath{Context: ctx, field: "variantId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.VariantID = data
 		case "quantity":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("quantity"))
+			ctx := &inputPath{Context: ctx, field: "quantity"}
 			data, err := ec.unmarshalNInt2int32(ctx, v)
 			if err != nil {
 				return it, err
@@ -487,11 +401,7 @@ func (ec *executionContext) unmarshalInputPlaceOrderInput(ctx context.Context, o
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "lines", "cartId", "email", "shippingAddress", "billingAddress", "shippingMethodId", "couponCode", "pointsToSpend", "paymentMethod", "remark", "expectedTotal"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -500,84 +410,84 @@ func (ec *executionContext) unmarshalInputPlaceOrderInput(ctx context.Context, o
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "lines":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("lines"))
+			ctx := &inputPath{Context: ctx, field: "lines"}
 			data, err := ec.unmarshalOLineInput2ᚕoncecartᚋmodelsᚐLineInputᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Lines = data
 		case "cartId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cartId"))
+			ctx := &inputPath{Context: ctx, field: "cartId"}
 			data, err := ec.unmarshalOID2ᚖoncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CartID = data
 		case "email":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("email"))
+			ctx := &inputPath{Context: ctx, field: "email"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Email = data
 		case "shippingAddress":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shippingAddress"))
+			ctx := &inputPath{Context: ctx, field: "shippingAddress"}
 			data, err := ec.unmarshalOAddressInput2ᚖoncecartᚋmodelsᚐAddress(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ShippingAddress = data
 		case "billingAddress":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("billingAddress"))
+			ctx := &inputPath{Context: ctx, field: "billingAddress"}
 			data, err := ec.unmarshalOAddressInput2ᚖoncecartᚋmodelsᚐAddress(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.BillingAddress = data
 		case "shippingMethodId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shippingMethodId"))
+			ctx := &inputPath{Context: ctx, field: "shippingMethodId"}
 			data, err := ec.unmarshalOID2ᚖoncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ShippingMethodID = data
 		case "couponCode":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("couponCode"))
+			ctx := &inputPath{Context: ctx, field: "couponCode"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CouponCode = data
 		case "pointsToSpend":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pointsToSpend"))
+			ctx := &inputPath{Context: ctx, field: "pointsToSpend"}
 			data, err := ec.unmarshalOInt2ᚖint32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.PointsToSpend = data
 		case "paymentMethod":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paymentMethod"))
+			ctx := &inputPath{Context: ctx, field: "paymentMethod"}
 			data, err := ec.unmarshalOPaymentMethod2ᚖoncecartᚋmodelsᚐPaymentMethod(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.PaymentMethod = data
 		case "remark":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("remark"))
+			ctx := &inputPath{Context: ctx, field: "remark"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Remark = data
 		case "expectedTotal":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedTotal"))
+			ctx := &inputPath{Context: ctx, field: "expectedTotal"}
 			data, err := ec.unmarshalODecimal2ᚖoncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
@@ -606,11 +516,7 @@ func (ec *executionContext) unmarshalInputQuoteOrderInput(ctx context.Context, o
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"lines", "cartId", "shippingAddress", "billingAddress", "shippingMethodId", "couponCode", "pointsToSpend"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -619,49 +525,49 @@ func (ec *executionContext) unmarshalInputQuoteOrderInput(ctx context.Context, o
 		}
 		switch k {
 		case "lines":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("lines"))
+			ctx := &inputPath{Context: ctx, field: "lines"}
 			data, err := ec.unmarshalOLineInput2ᚕoncecartᚋmodelsᚐLineInputᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Lines = data
 		case "cartId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cartId"))
+			ctx := &inputPath{Context: ctx, field: "cartId"}
 			data, err := ec.unmarshalOID2ᚖoncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CartID = data
 		case "shippingAddress":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shippingAddress"))
+			ctx := &inputPath{Context: ctx, field: "shippingAddress"}
 			data, err := ec.unmarshalOAddressInput2ᚖoncecartᚋmodelsᚐAddress(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ShippingAddress = data
 		case "billingAddress":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("billingAddress"))
+			ctx := &inputPath{Context: ctx, field: "billingAddress"}
 			data, err := ec.unmarshalOAddressInput2ᚖoncecartᚋmodelsᚐAddress(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.BillingAddress = data
 		case "shippingMethodId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shippingMethodId"))
+			ctx := &inputPath{Context: ctx, field: "shippingMethodId"}
 			data, err := ec.unmarshalOID2ᚖoncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ShippingMethodID = data
 		case "couponCode":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("couponCode"))
+			ctx := &inputPath{Context: ctx, field: "couponCode"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CouponCode = data
 		case "pointsToSpend":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pointsToSpend"))
+			ctx := &inputPath{Context: ctx, field: "pointsToSpend"}
 			data, err := ec.unmarshalOInt2ᚖint32(ctx, v)
 			if err != nil {
 				return it, err
@@ -697,8 +603,7 @@ var orderRequestImplementors = []string{"OrderRequest", "Node"}
 func (ec *executionContext) _OrderRequest(ctx context.Context, sel ast.SelectionSet, obj *models.OrderRequest) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, orderRequestImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -732,14 +637,8 @@ func (ec *executionContext) _OrderRequest(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -750,8 +649,7 @@ var orderRequestPayloadImplementors = []string{"OrderRequestPayload", "MutationP
 func (ec *executionContext) _OrderRequestPayload(ctx context.Context, sel ast.SelectionSet, obj *models.OrderRequestPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, orderRequestPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -780,14 +678,8 @@ func (ec *executionContext) _OrderRequestPayload(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -798,8 +690,7 @@ var quoteImplementors = []string{"Quote"}
 func (ec *executionContext) _Quote(ctx context.Context, sel ast.SelectionSet, obj *models.Quote) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, quoteImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -853,14 +744,8 @@ func (ec *executionContext) _Quote(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -880,7 +765,7 @@ func (ec *executionContext) unmarshalNLineInput2ᚕoncecartᚋmodelsᚐLineInput
 	var err error
 	res := make([]models.LineInput, len(vSlice))
 	for i := range vSlice {
-		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		ctx := &inputPath{Context: ctx, index: i}
 		res[i], err = ec.unmarshalNLineInput2oncecartᚋmodelsᚐLineInput(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
@@ -933,7 +818,7 @@ func (ec *executionContext) unmarshalOLineInput2ᚕoncecartᚋmodelsᚐLineInput
 	var err error
 	res := make([]models.LineInput, len(vSlice))
 	for i := range vSlice {
-		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		ctx := &inputPath{Context: ctx, index: i}
 		res[i], err = ec.unmarshalNLineInput2oncecartᚋmodelsᚐLineInput(ctx, vSlice[i])
 		if err != nil {
 			return nil, err

@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -460,11 +458,7 @@ func (ec *executionContext) unmarshalInputAddCollectionProductsInput(ctx context
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "collectionId", "productIds"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -473,21 +467,21 @@ func (ec *executionContext) unmarshalInputAddCollectionProductsInput(ctx context
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "collectionId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("collectionId"))
+			ctx := &inputPath{Context: ctx, field: "collectionId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CollectionID = data
 		case "productIds":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("productIds"))
+			ctx := &inputPath{Context: ctx, field: "productIds"}
 			data, err := ec.unmarshalNID2ᚕoncecartᚋmodelsᚐIDᚄ(ctx, v)
 			if err != nil {
 				return it, err
@@ -516,11 +510,7 @@ func (ec *executionContext) unmarshalInputCreateCollectionInput(ctx context.Cont
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "handle", "title", "description", "descriptionHtml", "seoTitle", "seoDescription", "image", "status", "productIds"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -529,70 +519,70 @@ func (ec *executionContext) unmarshalInputCreateCollectionInput(ctx context.Cont
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "handle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("handle"))
+			ctx := &inputPath{Context: ctx, field: "handle"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Handle = data
 		case "title":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
+			ctx := &inputPath{Context: ctx, field: "title"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Title = data
 		case "description":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("description"))
+			ctx := &inputPath{Context: ctx, field: "description"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Description = data
 		case "descriptionHtml":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("descriptionHtml"))
+			ctx := &inputPath{Context: ctx, field: "descriptionHtml"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.DescriptionHTML = data
 		case "seoTitle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seoTitle"))
+			ctx := &inputPath{Context: ctx, field: "seoTitle"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.SeoTitle = data
 		case "seoDescription":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seoDescription"))
+			ctx := &inputPath{Context: ctx, field: "seoDescription"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.SeoDescription = data
 		case "image":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("image"))
+			ctx := &inputPath{Context: ctx, field: "image"}
 			data, err := ec.unmarshalOImageInput2ᚖoncecartᚋmodelsᚐImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Image = data
 		case "status":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("status"))
+			ctx := &inputPath{Context: ctx, field: "status"}
 			data, err := ec.unmarshalOProductStatus2ᚖoncecartᚋmodelsᚐProductStatus(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Status = data
 		case "productIds":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("productIds"))
+			ctx := &inputPath{Context: ctx, field: "productIds"}
 			data, err := ec.unmarshalOID2ᚕoncecartᚋmodelsᚐIDᚄ(ctx, v)
 			if err != nil {
 				return it, err
@@ -621,11 +611,7 @@ func (ec *executionContext) unmarshalInputRemoveCollectionProductsInput(ctx cont
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "collectionId", "productIds"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -634,21 +620,21 @@ func (ec *executionContext) unmarshalInputRemoveCollectionProductsInput(ctx cont
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "collectionId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("collectionId"))
+			ctx := &inputPath{Context: ctx, field: "collectionId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CollectionID = data
 		case "productIds":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("productIds"))
+			ctx := &inputPath{Context: ctx, field: "productIds"}
 			data, err := ec.unmarshalNID2ᚕoncecartᚋmodelsᚐIDᚄ(ctx, v)
 			if err != nil {
 				return it, err
@@ -677,11 +663,7 @@ func (ec *executionContext) unmarshalInputUpdateCollectionInput(ctx context.Cont
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "collectionId", "expectedVersion", "handle", "title", "description", "descriptionHtml", "seoTitle", "seoDescription", "image", "status"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -690,77 +672,77 @@ func (ec *executionContext) unmarshalInputUpdateCollectionInput(ctx context.Cont
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "collectionId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("collectionId"))
+			ctx := &inputPath{Context: ctx, field: "collectionId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CollectionID = data
 		case "expectedVersion":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedVersion"))
+			ctx := &inputPath{Context: ctx, field: "expectedVersion"}
 			data, err := ec.unmarshalNInt2int32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ExpectedVersion = data
 		case "handle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("handle"))
+			ctx := &inputPath{Context: ctx, field: "handle"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Handle = data
 		case "title":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
+			ctx := &inputPath{Context: ctx, field: "title"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Title = data
 		case "description":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("description"))
+			ctx := &inputPath{Context: ctx, field: "description"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Description = data
 		case "descriptionHtml":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("descriptionHtml"))
+			ctx := &inputPath{Context: ctx, field: "descriptionHtml"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.DescriptionHTML = data
 		case "seoTitle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seoTitle"))
+			ctx := &inputPath{Context: ctx, field: "seoTitle"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.SeoTitle = data
 		case "seoDescription":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seoDescription"))
+			ctx := &inputPath{Context: ctx, field: "seoDescription"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.SeoDescription = data
 		case "image":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("image"))
+			ctx := &inputPath{Context: ctx, field: "image"}
 			data, err := ec.unmarshalOImageInput2ᚖoncecartᚋmodelsᚐImage(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Image = graphql.OmittableOf(data)
 		case "status":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("status"))
+			ctx := &inputPath{Context: ctx, field: "status"}
 			data, err := ec.unmarshalOProductStatus2ᚖoncecartᚋmodelsᚐProductStatus(ctx, v)
 			if err != nil {
 				return it, err
@@ -796,8 +778,7 @@ var collectionImplementors = []string{"Collection", "Node"}
 func (ec *executionContext) _Collection(ctx context.Context, sel ast.SelectionSet, obj *models.Collection) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, collectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -861,14 +842,8 @@ func (ec *executionContext) _Collection(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -879,8 +854,7 @@ var collectionConnectionImplementors = []string{"CollectionConnection"}
 func (ec *executionContext) _CollectionConnection(ctx context.Context, sel ast.SelectionSet, obj *models.Connection[models.Collection]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, collectionConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -904,14 +878,8 @@ func (ec *executionContext) _CollectionConnection(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -922,8 +890,7 @@ var collectionEdgeImplementors = []string{"CollectionEdge"}
 func (ec *executionContext) _CollectionEdge(ctx context.Context, sel ast.SelectionSet, obj *models.Edge[models.Collection]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, collectionEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -942,14 +909,8 @@ func (ec *executionContext) _CollectionEdge(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -960,8 +921,7 @@ var collectionPayloadImplementors = []string{"CollectionPayload", "MutationPaylo
 func (ec *executionContext) _CollectionPayload(ctx context.Context, sel ast.SelectionSet, obj *models.CollectionPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, collectionPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -990,14 +950,8 @@ func (ec *executionContext) _CollectionPayload(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

@@ -5,10 +5,8 @@ package graph
 import (
 	"context"
 	"errors"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -124,23 +122,7 @@ func (ec *executionContext) fieldContext_Coupon_percentOff(_ context.Context, fi
 }
 
 func (ec *executionContext) _Coupon_amountOff(ctx context.Context, field graphql.CollectedField, obj *models.Coupon) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Coupon_amountOff(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.AmountOff, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *models.Money) graphql.Marshaler {
-			return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		false,
-	)
+	return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.AmountOff)
 }
 func (ec *executionContext) fieldContext_Coupon_amountOff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -163,23 +145,7 @@ func (ec *executionContext) fieldContext_Coupon_freeShipping(_ context.Context, 
 }
 
 func (ec *executionContext) _Coupon_minimumSubtotal(ctx context.Context, field graphql.CollectedField, obj *models.Coupon) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Coupon_minimumSubtotal(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.MinimumSubtotal, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *models.Money) graphql.Marshaler {
-			return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		false,
-	)
+	return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.MinimumSubtotal)
 }
 func (ec *executionContext) fieldContext_Coupon_minimumSubtotal(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -729,11 +695,7 @@ func (ec *executionContext) unmarshalInputClaimCouponInput(ctx context.Context, 
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "code"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -742,14 +704,14 @@ func (ec *executionContext) unmarshalInputClaimCouponInput(ctx context.Context, 
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "code":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("code"))
+			ctx := &inputPath{Context: ctx, field: "code"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
@@ -778,11 +740,7 @@ func (ec *executionContext) unmarshalInputCreateCouponInput(ctx context.Context,
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "code", "percentOff", "amountOff", "freeShipping", "minimumSubtotal", "startsAt", "endsAt", "totalLimit", "perCustomerLimit", "requiresClaim"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -791,77 +749,77 @@ func (ec *executionContext) unmarshalInputCreateCouponInput(ctx context.Context,
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "code":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("code"))
+			ctx := &inputPath{Context: ctx, field: "code"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Code = data
 		case "percentOff":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("percentOff"))
+			ctx := &inputPath{Context: ctx, field: "percentOff"}
 			data, err := ec.unmarshalODecimal2ᚖoncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.PercentOff = data
 		case "amountOff":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("amountOff"))
+			ctx := &inputPath{Context: ctx, field: "amountOff"}
 			data, err := ec.unmarshalODecimal2ᚖoncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.AmountOff = data
 		case "freeShipping":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("freeShipping"))
+			ctx := &inputPath{Context: ctx, field: "freeShipping"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.FreeShipping = data
 		case "minimumSubtotal":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("minimumSubtotal"))
+			ctx := &inputPath{Context: ctx, field: "minimumSubtotal"}
 			data, err := ec.unmarshalODecimal2ᚖoncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.MinimumSubtotal = data
 		case "startsAt":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("startsAt"))
+			ctx := &inputPath{Context: ctx, field: "startsAt"}
 			data, err := ec.unmarshalODateTime2ᚖtimeᚐTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.StartsAt = data
 		case "endsAt":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("endsAt"))
+			ctx := &inputPath{Context: ctx, field: "endsAt"}
 			data, err := ec.unmarshalODateTime2ᚖtimeᚐTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.EndsAt = data
 		case "totalLimit":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("totalLimit"))
+			ctx := &inputPath{Context: ctx, field: "totalLimit"}
 			data, err := ec.unmarshalOInt2ᚖint32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.TotalLimit = data
 		case "perCustomerLimit":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("perCustomerLimit"))
+			ctx := &inputPath{Context: ctx, field: "perCustomerLimit"}
 			data, err := ec.unmarshalOInt2ᚖint32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.PerCustomerLimit = data
 		case "requiresClaim":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("requiresClaim"))
+			ctx := &inputPath{Context: ctx, field: "requiresClaim"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
@@ -890,11 +848,7 @@ func (ec *executionContext) unmarshalInputDisableCouponInput(ctx context.Context
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "couponId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -903,14 +857,14 @@ func (ec *executionContext) unmarshalInputDisableCouponInput(ctx context.Context
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "couponId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("couponId"))
+			ctx := &inputPath{Context: ctx, field: "couponId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
@@ -946,8 +900,7 @@ var claimCouponPayloadImplementors = []string{"ClaimCouponPayload", "MutationPay
 func (ec *executionContext) _ClaimCouponPayload(ctx context.Context, sel ast.SelectionSet, obj *models.ClaimCouponPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, claimCouponPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -976,14 +929,8 @@ func (ec *executionContext) _ClaimCouponPayload(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -994,8 +941,7 @@ var couponImplementors = []string{"Coupon", "Node"}
 func (ec *executionContext) _Coupon(ctx context.Context, sel ast.SelectionSet, obj *models.Coupon) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, couponImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1074,14 +1020,8 @@ func (ec *executionContext) _Coupon(ctx context.Context, sel ast.SelectionSet, o
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1092,8 +1032,7 @@ var couponConnectionImplementors = []string{"CouponConnection"}
 func (ec *executionContext) _CouponConnection(ctx context.Context, sel ast.SelectionSet, obj *models.Connection[models.Coupon]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, couponConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1117,14 +1056,8 @@ func (ec *executionContext) _CouponConnection(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1135,8 +1068,7 @@ var couponEdgeImplementors = []string{"CouponEdge"}
 func (ec *executionContext) _CouponEdge(ctx context.Context, sel ast.SelectionSet, obj *models.Edge[models.Coupon]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, couponEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1155,14 +1087,8 @@ func (ec *executionContext) _CouponEdge(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1173,8 +1099,7 @@ var couponPayloadImplementors = []string{"CouponPayload", "MutationPayload"}
 func (ec *executionContext) _CouponPayload(ctx context.Context, sel ast.SelectionSet, obj *models.CouponPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, couponPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1203,14 +1128,8 @@ func (ec *executionContext) _CouponPayload(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1221,8 +1140,7 @@ var issuedCouponImplementors = []string{"IssuedCoupon", "Node"}
 func (ec *executionContext) _IssuedCoupon(ctx context.Context, sel ast.SelectionSet, obj *models.IssuedCoupon) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, issuedCouponImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1251,14 +1169,8 @@ func (ec *executionContext) _IssuedCoupon(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1269,8 +1181,7 @@ var issuedCouponConnectionImplementors = []string{"IssuedCouponConnection"}
 func (ec *executionContext) _IssuedCouponConnection(ctx context.Context, sel ast.SelectionSet, obj *models.Connection[models.IssuedCoupon]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, issuedCouponConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1294,14 +1205,8 @@ func (ec *executionContext) _IssuedCouponConnection(ctx context.Context, sel ast
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1312,8 +1217,7 @@ var issuedCouponEdgeImplementors = []string{"IssuedCouponEdge"}
 func (ec *executionContext) _IssuedCouponEdge(ctx context.Context, sel ast.SelectionSet, obj *models.Edge[models.IssuedCoupon]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, issuedCouponEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1332,14 +1236,8 @@ func (ec *executionContext) _IssuedCouponEdge(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -67,23 +65,7 @@ func (ec *executionContext) fieldContext_FlashSale_variant(_ context.Context, fi
 }
 
 func (ec *executionContext) _FlashSale_price(ctx context.Context, field graphql.CollectedField, obj *models.FlashSale) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_FlashSale_price(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Price, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Price)
 }
 func (ec *executionContext) fieldContext_FlashSale_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -356,11 +338,7 @@ func (ec *executionContext) unmarshalInputCreateFlashSaleInput(ctx context.Conte
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "variantId", "price", "quantity", "perCustomerLimit", "startsAt", "endsAt"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -369,49 +347,49 @@ func (ec *executionContext) unmarshalInputCreateFlashSaleInput(ctx context.Conte
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "variantId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("variantId"))
+			ctx := &inputPath{Context: ctx, field: "variantId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.VariantID = data
 		case "price":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("price"))
+			ctx := &inputPath{Context: ctx, field: "price"}
 			data, err := ec.unmarshalNDecimal2oncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Price = data
 		case "quantity":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("quantity"))
+			ctx := &inputPath{Context: ctx, field: "quantity"}
 			data, err := ec.unmarshalNInt2int32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Quantity = data
 		case "perCustomerLimit":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("perCustomerLimit"))
+			ctx := &inputPath{Context: ctx, field: "perCustomerLimit"}
 			data, err := ec.unmarshalOInt2ᚖint32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.PerCustomerLimit = data
 		case "startsAt":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("startsAt"))
+			ctx := &inputPath{Context: ctx, field: "startsAt"}
 			data, err := ec.unmarshalNDateTime2timeᚐTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.StartsAt = data
 		case "endsAt":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("endsAt"))
+			ctx := &inputPath{Context: ctx, field: "endsAt"}
 			data, err := ec.unmarshalNDateTime2timeᚐTime(ctx, v)
 			if err != nil {
 				return it, err
@@ -440,11 +418,7 @@ func (ec *executionContext) unmarshalInputEndFlashSaleInput(ctx context.Context,
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "flashSaleId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -453,14 +427,14 @@ func (ec *executionContext) unmarshalInputEndFlashSaleInput(ctx context.Context,
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "flashSaleId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("flashSaleId"))
+			ctx := &inputPath{Context: ctx, field: "flashSaleId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
@@ -496,8 +470,7 @@ var flashSaleImplementors = []string{"FlashSale", "Node"}
 func (ec *executionContext) _FlashSale(ctx context.Context, sel ast.SelectionSet, obj *models.FlashSale) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, flashSaleImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -546,14 +519,8 @@ func (ec *executionContext) _FlashSale(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -564,8 +531,7 @@ var flashSaleConnectionImplementors = []string{"FlashSaleConnection"}
 func (ec *executionContext) _FlashSaleConnection(ctx context.Context, sel ast.SelectionSet, obj *models.Connection[models.FlashSale]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, flashSaleConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -589,14 +555,8 @@ func (ec *executionContext) _FlashSaleConnection(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -607,8 +567,7 @@ var flashSaleEdgeImplementors = []string{"FlashSaleEdge"}
 func (ec *executionContext) _FlashSaleEdge(ctx context.Context, sel ast.SelectionSet, obj *models.Edge[models.FlashSale]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, flashSaleEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -627,14 +586,8 @@ func (ec *executionContext) _FlashSaleEdge(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -645,8 +598,7 @@ var flashSalePayloadImplementors = []string{"FlashSalePayload", "MutationPayload
 func (ec *executionContext) _FlashSalePayload(ctx context.Context, sel ast.SelectionSet, obj *models.FlashSalePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, flashSalePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -675,14 +627,8 @@ func (ec *executionContext) _FlashSalePayload(ctx context.Context, sel ast.Selec
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -210,11 +208,7 @@ func (ec *executionContext) unmarshalInputFulfillOrderInput(ctx context.Context,
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "orderId", "lines", "carrier", "trackingNumber", "trackingUrl"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -223,42 +217,42 @@ func (ec *executionContext) unmarshalInputFulfillOrderInput(ctx context.Context,
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "orderId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("orderId"))
+			ctx := &inputPath{Context: ctx, field: "orderId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.OrderID = data
 		case "lines":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("lines"))
+			ctx := &inputPath{Context: ctx, field: "lines"}
 			data, err := ec.unmarshalOOrderLineQuantityInput2ᚕoncecartᚋmodelsᚐOrderLineQuantityInputᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Lines = data
 		case "carrier":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("carrier"))
+			ctx := &inputPath{Context: ctx, field: "carrier"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Carrier = data
 		case "trackingNumber":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("trackingNumber"))
+			ctx := &inputPath{Context: ctx, field: "trackingNumber"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.TrackingNumber = data
 		case "trackingUrl":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("trackingUrl"))
+			ctx := &inputPath{Context: ctx, field: "trackingUrl"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
@@ -294,8 +288,7 @@ var fulfillOrderPayloadImplementors = []string{"FulfillOrderPayload", "MutationP
 func (ec *executionContext) _FulfillOrderPayload(ctx context.Context, sel ast.SelectionSet, obj *models.FulfillOrderPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, fulfillOrderPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -329,14 +322,8 @@ func (ec *executionContext) _FulfillOrderPayload(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -347,8 +334,7 @@ var fulfillmentImplementors = []string{"Fulfillment", "Node"}
 func (ec *executionContext) _Fulfillment(ctx context.Context, sel ast.SelectionSet, obj *models.Fulfillment) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, fulfillmentImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -387,14 +373,8 @@ func (ec *executionContext) _Fulfillment(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -177,8 +175,7 @@ var databaseSessionImplementors = []string{"DatabaseSession"}
 func (ec *executionContext) _DatabaseSession(ctx context.Context, sel ast.SelectionSet, obj *models.DatabaseSession) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, databaseSessionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -232,14 +229,8 @@ func (ec *executionContext) _DatabaseSession(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -250,8 +241,7 @@ var keyRecordImplementors = []string{"KeyRecord"}
 func (ec *executionContext) _KeyRecord(ctx context.Context, sel ast.SelectionSet, obj *models.KeyRecord) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, keyRecordImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -295,14 +285,8 @@ func (ec *executionContext) _KeyRecord(ctx context.Context, sel ast.SelectionSet
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -317,11 +315,7 @@ func (ec *executionContext) unmarshalInputAdjustPointsInput(ctx context.Context,
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "customerId", "delta", "note"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -330,28 +324,28 @@ func (ec *executionContext) unmarshalInputAdjustPointsInput(ctx context.Context,
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "customerId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("customerId"))
+			ctx := &inputPath{Context: ctx, field: "customerId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CustomerID = data
 		case "delta":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("delta"))
+			ctx := &inputPath{Context: ctx, field: "delta"}
 			data, err := ec.unmarshalNInt2int32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Delta = data
 		case "note":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("note"))
+			ctx := &inputPath{Context: ctx, field: "note"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
@@ -387,8 +381,7 @@ var adjustPointsPayloadImplementors = []string{"AdjustPointsPayload", "MutationP
 func (ec *executionContext) _AdjustPointsPayload(ctx context.Context, sel ast.SelectionSet, obj *models.AdjustPointsPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, adjustPointsPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -417,14 +410,8 @@ func (ec *executionContext) _AdjustPointsPayload(ctx context.Context, sel ast.Se
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -435,8 +422,7 @@ var pointEntryImplementors = []string{"PointEntry"}
 func (ec *executionContext) _PointEntry(ctx context.Context, sel ast.SelectionSet, obj *models.PointEntry) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, pointEntryImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -475,14 +461,8 @@ func (ec *executionContext) _PointEntry(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -493,8 +473,7 @@ var pointEntryConnectionImplementors = []string{"PointEntryConnection"}
 func (ec *executionContext) _PointEntryConnection(ctx context.Context, sel ast.SelectionSet, obj *models.Connection[models.PointEntry]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, pointEntryConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -518,14 +497,8 @@ func (ec *executionContext) _PointEntryConnection(ctx context.Context, sel ast.S
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -536,8 +509,7 @@ var pointEntryEdgeImplementors = []string{"PointEntryEdge"}
 func (ec *executionContext) _PointEntryEdge(ctx context.Context, sel ast.SelectionSet, obj *models.Edge[models.PointEntry]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, pointEntryEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -556,14 +528,8 @@ func (ec *executionContext) _PointEntryEdge(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

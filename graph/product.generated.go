@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -95,23 +93,7 @@ func (ec *executionContext) fieldContext_Image_altText(_ context.Context, field 
 }
 
 func (ec *executionContext) _PriceRange_min(ctx context.Context, field graphql.CollectedField, obj *models.PriceRange) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PriceRange_min(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Min, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Min)
 }
 func (ec *executionContext) fieldContext_PriceRange_min(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -127,23 +109,7 @@ func (ec *executionContext) fieldContext_PriceRange_min(_ context.Context, field
 }
 
 func (ec *executionContext) _PriceRange_max(ctx context.Context, field graphql.CollectedField, obj *models.PriceRange) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_PriceRange_max(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Max, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Max)
 }
 func (ec *executionContext) fieldContext_PriceRange_max(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -748,11 +714,7 @@ func (ec *executionContext) unmarshalInputCreateProductInput(ctx context.Context
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "handle", "title", "description", "descriptionHtml", "vendor", "productType", "tags", "images", "seoTitle", "seoDescription", "status", "variants"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -761,91 +723,91 @@ func (ec *executionContext) unmarshalInputCreateProductInput(ctx context.Context
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "handle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("handle"))
+			ctx := &inputPath{Context: ctx, field: "handle"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Handle = data
 		case "title":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
+			ctx := &inputPath{Context: ctx, field: "title"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Title = data
 		case "description":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("description"))
+			ctx := &inputPath{Context: ctx, field: "description"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Description = data
 		case "descriptionHtml":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("descriptionHtml"))
+			ctx := &inputPath{Context: ctx, field: "descriptionHtml"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.DescriptionHTML = data
 		case "vendor":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("vendor"))
+			ctx := &inputPath{Context: ctx, field: "vendor"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Vendor = data
 		case "productType":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("productType"))
+			ctx := &inputPath{Context: ctx, field: "productType"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ProductType = data
 		case "tags":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tags"))
+			ctx := &inputPath{Context: ctx, field: "tags"}
 			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Tags = data
 		case "images":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("images"))
+			ctx := &inputPath{Context: ctx, field: "images"}
 			data, err := ec.unmarshalOImageInput2ᚕoncecartᚋmodelsᚐImageᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Images = data
 		case "seoTitle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seoTitle"))
+			ctx := &inputPath{Context: ctx, field: "seoTitle"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.SeoTitle = data
 		case "seoDescription":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seoDescription"))
+			ctx := &inputPath{Context: ctx, field: "seoDescription"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.SeoDescription = data
 		case "status":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("status"))
+			ctx := &inputPath{Context: ctx, field: "status"}
 			data, err := ec.unmarshalOProductStatus2ᚖoncecartᚋmodelsᚐProductStatus(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Status = data
 		case "variants":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("variants"))
+			ctx := &inputPath{Context: ctx, field: "variants"}
 			data, err := ec.unmarshalNVariantInput2ᚕoncecartᚋmodelsᚐVariantInputᚄ(ctx, v)
 			if err != nil {
 				return it, err
@@ -874,11 +836,7 @@ func (ec *executionContext) unmarshalInputImageInput(ctx context.Context, obj an
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"url", "altText"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -887,14 +845,14 @@ func (ec *executionContext) unmarshalInputImageInput(ctx context.Context, obj an
 		}
 		switch k {
 		case "url":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("url"))
+			ctx := &inputPath{Context: ctx, field: "url"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.URL = data
 		case "altText":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("altText"))
+			ctx := &inputPath{Context: ctx, field: "altText"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
@@ -923,11 +881,7 @@ func (ec *executionContext) unmarshalInputProductFilter(ctx context.Context, obj
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"collection", "tags", "vendor", "productType", "minPrice", "maxPrice", "available", "status"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -936,56 +890,56 @@ func (ec *executionContext) unmarshalInputProductFilter(ctx context.Context, obj
 		}
 		switch k {
 		case "collection":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("collection"))
+			ctx := &inputPath{Context: ctx, field: "collection"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Collection = data
 		case "tags":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tags"))
+			ctx := &inputPath{Context: ctx, field: "tags"}
 			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Tags = data
 		case "vendor":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("vendor"))
+			ctx := &inputPath{Context: ctx, field: "vendor"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Vendor = data
 		case "productType":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("productType"))
+			ctx := &inputPath{Context: ctx, field: "productType"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ProductType = data
 		case "minPrice":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("minPrice"))
+			ctx := &inputPath{Context: ctx, field: "minPrice"}
 			data, err := ec.unmarshalODecimal2ᚖoncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.MinPrice = data
 		case "maxPrice":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxPrice"))
+			ctx := &inputPath{Context: ctx, field: "maxPrice"}
 			data, err := ec.unmarshalODecimal2ᚖoncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.MaxPrice = data
 		case "available":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("available"))
+			ctx := &inputPath{Context: ctx, field: "available"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Available = data
 		case "status":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("status"))
+			ctx := &inputPath{Context: ctx, field: "status"}
 			data, err := ec.unmarshalOProductStatus2ᚖoncecartᚋmodelsᚐProductStatus(ctx, v)
 			if err != nil {
 				return it, err
@@ -1014,11 +968,7 @@ func (ec *executionContext) unmarshalInputUpdateProductInput(ctx context.Context
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "productId", "expectedVersion", "handle", "title", "description", "descriptionHtml", "vendor", "productType", "tags", "images", "seoTitle", "seoDescription", "status", "variantOptions"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -1027,105 +977,105 @@ func (ec *executionContext) unmarshalInputUpdateProductInput(ctx context.Context
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "productId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("productId"))
+			ctx := &inputPath{Context: ctx, field: "productId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ProductID = data
 		case "expectedVersion":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedVersion"))
+			ctx := &inputPath{Context: ctx, field: "expectedVersion"}
 			data, err := ec.unmarshalNInt2int32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ExpectedVersion = data
 		case "handle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("handle"))
+			ctx := &inputPath{Context: ctx, field: "handle"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Handle = data
 		case "title":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
+			ctx := &inputPath{Context: ctx, field: "title"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Title = data
 		case "description":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("description"))
+			ctx := &inputPath{Context: ctx, field: "description"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Description = data
 		case "descriptionHtml":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("descriptionHtml"))
+			ctx := &inputPath{Context: ctx, field: "descriptionHtml"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.DescriptionHTML = data
 		case "vendor":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("vendor"))
+			ctx := &inputPath{Context: ctx, field: "vendor"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Vendor = data
 		case "productType":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("productType"))
+			ctx := &inputPath{Context: ctx, field: "productType"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ProductType = data
 		case "tags":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tags"))
+			ctx := &inputPath{Context: ctx, field: "tags"}
 			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Tags = data
 		case "images":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("images"))
+			ctx := &inputPath{Context: ctx, field: "images"}
 			data, err := ec.unmarshalOImageInput2ᚕoncecartᚋmodelsᚐImageᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Images = data
 		case "seoTitle":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seoTitle"))
+			ctx := &inputPath{Context: ctx, field: "seoTitle"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.SeoTitle = data
 		case "seoDescription":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seoDescription"))
+			ctx := &inputPath{Context: ctx, field: "seoDescription"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.SeoDescription = data
 		case "status":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("status"))
+			ctx := &inputPath{Context: ctx, field: "status"}
 			data, err := ec.unmarshalOProductStatus2ᚖoncecartᚋmodelsᚐProductStatus(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Status = data
 		case "variantOptions":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("variantOptions"))
+			ctx := &inputPath{Context: ctx, field: "variantOptions"}
 			data, err := ec.unmarshalOVariantOptionsInput2ᚕoncecartᚋmodelsᚐVariantOptionsInputᚄ(ctx, v)
 			if err != nil {
 				return it, err
@@ -1154,11 +1104,7 @@ func (ec *executionContext) unmarshalInputVariantOptionsInput(ctx context.Contex
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"variantId", "options"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -1167,14 +1113,14 @@ func (ec *executionContext) unmarshalInputVariantOptionsInput(ctx context.Contex
 		}
 		switch k {
 		case "variantId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("variantId"))
+			ctx := &inputPath{Context: ctx, field: "variantId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.VariantID = data
 		case "options":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("options"))
+			ctx := &inputPath{Context: ctx, field: "options"}
 			data, err := ec.unmarshalNSelectedOptionInput2ᚕoncecartᚋmodelsᚐSelectedOptionᚄ(ctx, v)
 			if err != nil {
 				return it, err
@@ -1210,8 +1156,7 @@ var imageImplementors = []string{"Image"}
 func (ec *executionContext) _Image(ctx context.Context, sel ast.SelectionSet, obj *models.Image) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, imageImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1230,14 +1175,8 @@ func (ec *executionContext) _Image(ctx context.Context, sel ast.SelectionSet, ob
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1248,8 +1187,7 @@ var priceRangeImplementors = []string{"PriceRange"}
 func (ec *executionContext) _PriceRange(ctx context.Context, sel ast.SelectionSet, obj *models.PriceRange) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, priceRangeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1268,14 +1206,8 @@ func (ec *executionContext) _PriceRange(ctx context.Context, sel ast.SelectionSe
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1286,8 +1218,7 @@ var productImplementors = []string{"Product", "Node"}
 func (ec *executionContext) _Product(ctx context.Context, sel ast.SelectionSet, obj *models.Product) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, productImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1396,14 +1327,8 @@ func (ec *executionContext) _Product(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1414,8 +1339,7 @@ var productConnectionImplementors = []string{"ProductConnection"}
 func (ec *executionContext) _ProductConnection(ctx context.Context, sel ast.SelectionSet, obj *models.Connection[models.Product]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, productConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1439,14 +1363,8 @@ func (ec *executionContext) _ProductConnection(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1457,8 +1375,7 @@ var productEdgeImplementors = []string{"ProductEdge"}
 func (ec *executionContext) _ProductEdge(ctx context.Context, sel ast.SelectionSet, obj *models.Edge[models.Product]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, productEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1477,14 +1394,8 @@ func (ec *executionContext) _ProductEdge(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1495,8 +1406,7 @@ var productOptionImplementors = []string{"ProductOption"}
 func (ec *executionContext) _ProductOption(ctx context.Context, sel ast.SelectionSet, obj *models.ProductOption) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, productOptionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1515,14 +1425,8 @@ func (ec *executionContext) _ProductOption(ctx context.Context, sel ast.Selectio
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1533,8 +1437,7 @@ var productPayloadImplementors = []string{"ProductPayload", "MutationPayload"}
 func (ec *executionContext) _ProductPayload(ctx context.Context, sel ast.SelectionSet, obj *models.ProductPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, productPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1563,14 +1466,8 @@ func (ec *executionContext) _ProductPayload(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1581,8 +1478,7 @@ var sEOImplementors = []string{"SEO"}
 func (ec *executionContext) _SEO(ctx context.Context, sel ast.SelectionSet, obj *models.Seo) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, sEOImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1601,14 +1497,8 @@ func (ec *executionContext) _SEO(ctx context.Context, sel ast.SelectionSet, obj 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1775,7 +1665,7 @@ func (ec *executionContext) unmarshalOImageInput2ᚕoncecartᚋmodelsᚐImageᚄ
 	var err error
 	res := make([]models.Image, len(vSlice))
 	for i := range vSlice {
-		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		ctx := &inputPath{Context: ctx, index: i}
 		res[i], err = ec.unmarshalNImageInput2oncecartᚋmodelsᚐImage(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
@@ -1854,7 +1744,7 @@ func (ec *executionContext) unmarshalOVariantOptionsInput2ᚕoncecartᚋmodels�
 	var err error
 	res := make([]models.VariantOptionsInput, len(vSlice))
 	for i := range vSlice {
-		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		ctx := &inputPath{Context: ctx, index: i}
 		res[i], err = ec.unmarshalNVariantOptionsInput2oncecartᚋmodelsᚐVariantOptionsInput(ctx, vSlice[i])
 		if err != nil {
 			return nil, err

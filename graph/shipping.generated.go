@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -45,23 +43,7 @@ func (ec *executionContext) fieldContext_ShippingMethod_countryCodes(_ context.C
 }
 
 func (ec *executionContext) _ShippingMethod_price(ctx context.Context, field graphql.CollectedField, obj *models.ShippingMethod) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingMethod_price(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Price, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Price)
 }
 func (ec *executionContext) fieldContext_ShippingMethod_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -77,23 +59,7 @@ func (ec *executionContext) fieldContext_ShippingMethod_price(_ context.Context,
 }
 
 func (ec *executionContext) _ShippingMethod_pricePerKg(ctx context.Context, field graphql.CollectedField, obj *models.ShippingMethod) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingMethod_pricePerKg(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.PricePerKg, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.PricePerKg)
 }
 func (ec *executionContext) fieldContext_ShippingMethod_pricePerKg(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -116,23 +82,7 @@ func (ec *executionContext) fieldContext_ShippingMethod_maxWeightGrams(_ context
 }
 
 func (ec *executionContext) _ShippingMethod_freeFrom(ctx context.Context, field graphql.CollectedField, obj *models.ShippingMethod) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingMethod_freeFrom(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.FreeFrom, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *models.Money) graphql.Marshaler {
-			return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		false,
-	)
+	return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.FreeFrom)
 }
 func (ec *executionContext) fieldContext_ShippingMethod_freeFrom(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -265,23 +215,7 @@ func (ec *executionContext) fieldContext_ShippingOption_method(_ context.Context
 }
 
 func (ec *executionContext) _ShippingOption_price(ctx context.Context, field graphql.CollectedField, obj *models.ShippingOption) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_ShippingOption_price(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Price, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Price)
 }
 func (ec *executionContext) fieldContext_ShippingOption_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -306,11 +240,7 @@ func (ec *executionContext) unmarshalInputCreateShippingMethodInput(ctx context.
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "method"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -319,14 +249,14 @@ func (ec *executionContext) unmarshalInputCreateShippingMethodInput(ctx context.
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "method":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("method"))
+			ctx := &inputPath{Context: ctx, field: "method"}
 			data, err := ec.unmarshalNShippingMethodInput2ᚖoncecartᚋmodelsᚐShippingMethodInput(ctx, v)
 			if err != nil {
 				return it, err
@@ -355,11 +285,7 @@ func (ec *executionContext) unmarshalInputDeleteShippingMethodInput(ctx context.
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "shippingMethodId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -368,14 +294,14 @@ func (ec *executionContext) unmarshalInputDeleteShippingMethodInput(ctx context.
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "shippingMethodId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shippingMethodId"))
+			ctx := &inputPath{Context: ctx, field: "shippingMethodId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
@@ -404,11 +330,7 @@ func (ec *executionContext) unmarshalInputShippingMethodInput(ctx context.Contex
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"name", "price", "countryCodes", "pricePerKg", "maxWeightGrams", "freeFrom"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -417,42 +339,42 @@ func (ec *executionContext) unmarshalInputShippingMethodInput(ctx context.Contex
 		}
 		switch k {
 		case "name":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			ctx := &inputPath{Context: ctx, field: "name"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Name = data
 		case "price":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("price"))
+			ctx := &inputPath{Context: ctx, field: "price"}
 			data, err := ec.unmarshalNDecimal2oncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Price = data
 		case "countryCodes":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("countryCodes"))
+			ctx := &inputPath{Context: ctx, field: "countryCodes"}
 			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CountryCodes = data
 		case "pricePerKg":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("pricePerKg"))
+			ctx := &inputPath{Context: ctx, field: "pricePerKg"}
 			data, err := ec.unmarshalODecimal2ᚖoncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.PricePerKg = data
 		case "maxWeightGrams":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxWeightGrams"))
+			ctx := &inputPath{Context: ctx, field: "maxWeightGrams"}
 			data, err := ec.unmarshalOInt2ᚖint32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.MaxWeightGrams = data
 		case "freeFrom":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("freeFrom"))
+			ctx := &inputPath{Context: ctx, field: "freeFrom"}
 			data, err := ec.unmarshalODecimal2ᚖoncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
@@ -481,11 +403,7 @@ func (ec *executionContext) unmarshalInputUpdateShippingMethodInput(ctx context.
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "shippingMethodId", "expectedVersion", "method"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -494,28 +412,28 @@ func (ec *executionContext) unmarshalInputUpdateShippingMethodInput(ctx context.
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "shippingMethodId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("shippingMethodId"))
+			ctx := &inputPath{Context: ctx, field: "shippingMethodId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ShippingMethodID = data
 		case "expectedVersion":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedVersion"))
+			ctx := &inputPath{Context: ctx, field: "expectedVersion"}
 			data, err := ec.unmarshalNInt2int32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ExpectedVersion = data
 		case "method":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("method"))
+			ctx := &inputPath{Context: ctx, field: "method"}
 			data, err := ec.unmarshalNShippingMethodInput2ᚖoncecartᚋmodelsᚐShippingMethodInput(ctx, v)
 			if err != nil {
 				return it, err
@@ -551,8 +469,7 @@ var shippingMethodImplementors = []string{"ShippingMethod", "Node"}
 func (ec *executionContext) _ShippingMethod(ctx context.Context, sel ast.SelectionSet, obj *models.ShippingMethod) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shippingMethodImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -601,14 +518,8 @@ func (ec *executionContext) _ShippingMethod(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -619,8 +530,7 @@ var shippingMethodPayloadImplementors = []string{"ShippingMethodPayload", "Mutat
 func (ec *executionContext) _ShippingMethodPayload(ctx context.Context, sel ast.SelectionSet, obj *models.ShippingMethodPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shippingMethodPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -649,14 +559,8 @@ func (ec *executionContext) _ShippingMethodPayload(ctx context.Context, sel ast.
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -667,8 +571,7 @@ var shippingOptionImplementors = []string{"ShippingOption"}
 func (ec *executionContext) _ShippingOption(ctx context.Context, sel ast.SelectionSet, obj *models.ShippingOption) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, shippingOptionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -687,14 +590,8 @@ func (ec *executionContext) _ShippingOption(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -288,11 +286,7 @@ func (ec *executionContext) unmarshalInputCreateStaffKeyInput(ctx context.Contex
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "name"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -301,14 +295,14 @@ func (ec *executionContext) unmarshalInputCreateStaffKeyInput(ctx context.Contex
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "name":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			ctx := &inputPath{Context: ctx, field: "name"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
@@ -337,11 +331,7 @@ func (ec *executionContext) unmarshalInputRevokeStaffKeyInput(ctx context.Contex
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "staffKeyId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -350,14 +340,14 @@ func (ec *executionContext) unmarshalInputRevokeStaffKeyInput(ctx context.Contex
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "staffKeyId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("staffKeyId"))
+			ctx := &inputPath{Context: ctx, field: "staffKeyId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
@@ -393,8 +383,7 @@ var staffKeyImplementors = []string{"StaffKey", "Node"}
 func (ec *executionContext) _StaffKey(ctx context.Context, sel ast.SelectionSet, obj *models.StaffKey) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, staffKeyImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -428,14 +417,8 @@ func (ec *executionContext) _StaffKey(ctx context.Context, sel ast.SelectionSet,
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -446,8 +429,7 @@ var staffKeyConnectionImplementors = []string{"StaffKeyConnection"}
 func (ec *executionContext) _StaffKeyConnection(ctx context.Context, sel ast.SelectionSet, obj *models.Connection[models.StaffKey]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, staffKeyConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -471,14 +453,8 @@ func (ec *executionContext) _StaffKeyConnection(ctx context.Context, sel ast.Sel
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -489,8 +465,7 @@ var staffKeyEdgeImplementors = []string{"StaffKeyEdge"}
 func (ec *executionContext) _StaffKeyEdge(ctx context.Context, sel ast.SelectionSet, obj *models.Edge[models.StaffKey]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, staffKeyEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -509,14 +484,8 @@ func (ec *executionContext) _StaffKeyEdge(ctx context.Context, sel ast.Selection
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -527,8 +496,7 @@ var staffKeyPayloadImplementors = []string{"StaffKeyPayload", "MutationPayload"}
 func (ec *executionContext) _StaffKeyPayload(ctx context.Context, sel ast.SelectionSet, obj *models.StaffKeyPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, staffKeyPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -562,14 +530,8 @@ func (ec *executionContext) _StaffKeyPayload(ctx context.Context, sel ast.Select
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

@@ -4,10 +4,8 @@ package graph
 
 import (
 	"context"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -288,11 +286,7 @@ func (ec *executionContext) unmarshalInputDeleteTaxRateInput(ctx context.Context
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "taxRateId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -301,14 +295,14 @@ func (ec *executionContext) unmarshalInputDeleteTaxRateInput(ctx context.Context
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "taxRateId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("taxRateId"))
+			ctx := &inputPath{Context: ctx, field: "taxRateId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
@@ -337,11 +331,7 @@ func (ec *executionContext) unmarshalInputSetTaxRateInput(ctx context.Context, o
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "countryCode", "region", "percent", "includedInPrices", "appliesToShipping"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -350,42 +340,42 @@ func (ec *executionContext) unmarshalInputSetTaxRateInput(ctx context.Context, o
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "countryCode":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("countryCode"))
+			ctx := &inputPath{Context: ctx, field: "countryCode"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CountryCode = data
 		case "region":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("region"))
+			ctx := &inputPath{Context: ctx, field: "region"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Region = data
 		case "percent":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("percent"))
+			ctx := &inputPath{Context: ctx, field: "percent"}
 			data, err := ec.unmarshalNDecimal2oncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Percent = data
 		case "includedInPrices":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("includedInPrices"))
+			ctx := &inputPath{Context: ctx, field: "includedInPrices"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.IncludedInPrices = data
 		case "appliesToShipping":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("appliesToShipping"))
+			ctx := &inputPath{Context: ctx, field: "appliesToShipping"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
@@ -421,8 +411,7 @@ var taxRateImplementors = []string{"TaxRate", "Node"}
 func (ec *executionContext) _TaxRate(ctx context.Context, sel ast.SelectionSet, obj *models.TaxRate) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, taxRateImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -461,14 +450,8 @@ func (ec *executionContext) _TaxRate(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -479,8 +462,7 @@ var taxRateConnectionImplementors = []string{"TaxRateConnection"}
 func (ec *executionContext) _TaxRateConnection(ctx context.Context, sel ast.SelectionSet, obj *models.Connection[models.TaxRate]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, taxRateConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -504,14 +486,8 @@ func (ec *executionContext) _TaxRateConnection(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -522,8 +498,7 @@ var taxRateEdgeImplementors = []string{"TaxRateEdge"}
 func (ec *executionContext) _TaxRateEdge(ctx context.Context, sel ast.SelectionSet, obj *models.Edge[models.TaxRate]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, taxRateEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -542,14 +517,8 @@ func (ec *executionContext) _TaxRateEdge(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -560,8 +529,7 @@ var taxRatePayloadImplementors = []string{"TaxRatePayload", "MutationPayload"}
 func (ec *executionContext) _TaxRatePayload(ctx context.Context, sel ast.SelectionSet, obj *models.TaxRatePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, taxRatePayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -590,14 +558,8 @@ func (ec *executionContext) _TaxRatePayload(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out

@@ -5,10 +5,8 @@ package graph
 import (
 	"context"
 	"errors"
-	"math"
 	"oncecart/models"
 	"strconv"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -124,23 +122,7 @@ func (ec *executionContext) fieldContext_Variant_sku(_ context.Context, field gr
 }
 
 func (ec *executionContext) _Variant_price(ctx context.Context, field graphql.CollectedField, obj *models.Variant) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Variant_price(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.Price, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v models.Money) graphql.Marshaler {
-			return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		true,
-	)
+	return ec.marshalNMoney2oncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.Price)
 }
 func (ec *executionContext) fieldContext_Variant_price(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -156,23 +138,7 @@ func (ec *executionContext) fieldContext_Variant_price(_ context.Context, field 
 }
 
 func (ec *executionContext) _Variant_compareAtPrice(ctx context.Context, field graphql.CollectedField, obj *models.Variant) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Variant_compareAtPrice(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.CompareAtPrice, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *models.Money) graphql.Marshaler {
-			return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, selections, v)
-		},
-		true,
-		false,
-	)
+	return ec.marshalOMoney2ᚖoncecartᚋmodelsᚐMoney(ctx, field.Selections, obj.CompareAtPrice)
 }
 func (ec *executionContext) fieldContext_Variant_compareAtPrice(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
@@ -574,11 +540,7 @@ func (ec *executionContext) unmarshalInputAdjustStockInput(ctx context.Context, 
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "variantId", "delta"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -587,21 +549,21 @@ func (ec *executionContext) unmarshalInputAdjustStockInput(ctx context.Context, 
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "variantId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("variantId"))
+			ctx := &inputPath{Context: ctx, field: "variantId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.VariantID = data
 		case "delta":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("delta"))
+			ctx := &inputPath{Context: ctx, field: "delta"}
 			data, err := ec.unmarshalNInt2int32(ctx, v)
 			if err != nil {
 				return it, err
@@ -630,11 +592,7 @@ func (ec *executionContext) unmarshalInputCreateVariantInput(ctx context.Context
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "productId", "variant"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -643,21 +601,21 @@ func (ec *executionContext) unmarshalInputCreateVariantInput(ctx context.Context
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "productId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("productId"))
+			ctx := &inputPath{Context: ctx, field: "productId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ProductID = data
 		case "variant":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("variant"))
+			ctx := &inputPath{Context: ctx, field: "variant"}
 			data, err := ec.unmarshalNVariantInput2ᚖoncecartᚋmodelsᚐVariantInput(ctx, v)
 			if err != nil {
 				return it, err
@@ -686,11 +644,7 @@ func (ec *executionContext) unmarshalInputSelectedOptionInput(ctx context.Contex
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"name", "value"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -699,14 +653,14 @@ func (ec *executionContext) unmarshalInputSelectedOptionInput(ctx context.Contex
 		}
 		switch k {
 		case "name":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			ctx := &inputPath{Context: ctx, field: "name"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Name = data
 		case "value":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("value"))
+			ctx := &inputPath{Context: ctx, field: "value"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
@@ -735,11 +689,7 @@ func (ec *executionContext) unmarshalInputSetStockInput(ctx context.Context, obj
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "variantId", "expectedStock", "stock"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -748,28 +698,28 @@ func (ec *executionContext) unmarshalInputSetStockInput(ctx context.Context, obj
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "variantId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("variantId"))
+			ctx := &inputPath{Context: ctx, field: "variantId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.VariantID = data
 		case "expectedStock":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedStock"))
+			ctx := &inputPath{Context: ctx, field: "expectedStock"}
 			data, err := ec.unmarshalNInt2int32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ExpectedStock = data
 		case "stock":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stock"))
+			ctx := &inputPath{Context: ctx, field: "stock"}
 			data, err := ec.unmarshalNInt2int32(ctx, v)
 			if err != nil {
 				return it, err
@@ -798,11 +748,7 @@ func (ec *executionContext) unmarshalInputUpdateVariantInput(ctx context.Context
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"clientMutationId", "variantId", "expectedVersion", "price", "stockPolicy", "options", "compareAtPrice", "sku", "barcode", "imageUrl", "weightGrams", "requiresShipping", "taxable", "tracked", "backorder", "archived", "position"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -811,119 +757,119 @@ func (ec *executionContext) unmarshalInputUpdateVariantInput(ctx context.Context
 		}
 		switch k {
 		case "clientMutationId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clientMutationId"))
+			ctx := &inputPath{Context: ctx, field: "clientMutationId"}
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ClientMutationID = data
 		case "variantId":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("variantId"))
+			ctx := &inputPath{Context: ctx, field: "variantId"}
 			data, err := ec.unmarshalNID2oncecartᚋmodelsᚐID(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.VariantID = data
 		case "expectedVersion":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedVersion"))
+			ctx := &inputPath{Context: ctx, field: "expectedVersion"}
 			data, err := ec.unmarshalNInt2int32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ExpectedVersion = data
 		case "price":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("price"))
+			ctx := &inputPath{Context: ctx, field: "price"}
 			data, err := ec.unmarshalODecimal2ᚖoncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Price = data
 		case "stockPolicy":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stockPolicy"))
+			ctx := &inputPath{Context: ctx, field: "stockPolicy"}
 			data, err := ec.unmarshalOStockPolicy2ᚖoncecartᚋmodelsᚐStockPolicy(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.StockPolicy = data
 		case "options":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("options"))
+			ctx := &inputPath{Context: ctx, field: "options"}
 			data, err := ec.unmarshalOSelectedOptionInput2ᚕoncecartᚋmodelsᚐSelectedOptionᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Options = data
 		case "compareAtPrice":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("compareAtPrice"))
+			ctx := &inputPath{Context: ctx, field: "compareAtPrice"}
 			data, err := ec.unmarshalODecimal2ᚖoncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CompareAtPrice = graphql.OmittableOf(data)
 		case "sku":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sku"))
+			ctx := &inputPath{Context: ctx, field: "sku"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Sku = graphql.OmittableOf(data)
 		case "barcode":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("barcode"))
+			ctx := &inputPath{Context: ctx, field: "barcode"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Barcode = graphql.OmittableOf(data)
 		case "imageUrl":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("imageUrl"))
+			ctx := &inputPath{Context: ctx, field: "imageUrl"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ImageURL = graphql.OmittableOf(data)
 		case "weightGrams":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("weightGrams"))
+			ctx := &inputPath{Context: ctx, field: "weightGrams"}
 			data, err := ec.unmarshalOInt2ᚖint32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.WeightGrams = data
 		case "requiresShipping":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("requiresShipping"))
+			ctx := &inputPath{Context: ctx, field: "requiresShipping"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.RequiresShipping = data
 		case "taxable":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("taxable"))
+			ctx := &inputPath{Context: ctx, field: "taxable"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Taxable = data
 		case "tracked":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tracked"))
+			ctx := &inputPath{Context: ctx, field: "tracked"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Tracked = data
 		case "backorder":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("backorder"))
+			ctx := &inputPath{Context: ctx, field: "backorder"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Backorder = data
 		case "archived":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("archived"))
+			ctx := &inputPath{Context: ctx, field: "archived"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Archived = data
 		case "position":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("position"))
+			ctx := &inputPath{Context: ctx, field: "position"}
 			data, err := ec.unmarshalOInt2ᚖint32(ctx, v)
 			if err != nil {
 				return it, err
@@ -952,11 +898,7 @@ func (ec *executionContext) unmarshalInputVariantInput(ctx context.Context, obj 
 		return it, nil
 	}
 
-	asMap := map[string]any{}
-	for k, v := range obj.(map[string]any) {
-		asMap[k] = v
-	}
-
+	asMap := obj.(map[string]any)
 	fieldsInOrder := [...]string{"options", "title", "sku", "price", "compareAtPrice", "barcode", "imageUrl", "backorder", "stock", "stockPolicy", "weightGrams", "requiresShipping", "taxable"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -965,91 +907,91 @@ func (ec *executionContext) unmarshalInputVariantInput(ctx context.Context, obj 
 		}
 		switch k {
 		case "options":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("options"))
+			ctx := &inputPath{Context: ctx, field: "options"}
 			data, err := ec.unmarshalOSelectedOptionInput2ᚕoncecartᚋmodelsᚐSelectedOptionᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Options = data
 		case "title":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
+			ctx := &inputPath{Context: ctx, field: "title"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Title = data
 		case "sku":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sku"))
+			ctx := &inputPath{Context: ctx, field: "sku"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Sku = data
 		case "price":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("price"))
+			ctx := &inputPath{Context: ctx, field: "price"}
 			data, err := ec.unmarshalNDecimal2oncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Price = data
 		case "compareAtPrice":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("compareAtPrice"))
+			ctx := &inputPath{Context: ctx, field: "compareAtPrice"}
 			data, err := ec.unmarshalODecimal2ᚖoncecartᚋmodelsᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.CompareAtPrice = data
 		case "barcode":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("barcode"))
+			ctx := &inputPath{Context: ctx, field: "barcode"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Barcode = data
 		case "imageUrl":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("imageUrl"))
+			ctx := &inputPath{Context: ctx, field: "imageUrl"}
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.ImageURL = data
 		case "backorder":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("backorder"))
+			ctx := &inputPath{Context: ctx, field: "backorder"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Backorder = data
 		case "stock":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stock"))
+			ctx := &inputPath{Context: ctx, field: "stock"}
 			data, err := ec.unmarshalOInt2ᚖint32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Stock = data
 		case "stockPolicy":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stockPolicy"))
+			ctx := &inputPath{Context: ctx, field: "stockPolicy"}
 			data, err := ec.unmarshalOStockPolicy2ᚖoncecartᚋmodelsᚐStockPolicy(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.StockPolicy = data
 		case "weightGrams":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("weightGrams"))
+			ctx := &inputPath{Context: ctx, field: "weightGrams"}
 			data, err := ec.unmarshalOInt2ᚖint32(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.WeightGrams = data
 		case "requiresShipping":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("requiresShipping"))
+			ctx := &inputPath{Context: ctx, field: "requiresShipping"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.RequiresShipping = data
 		case "taxable":
-			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("taxable"))
+			ctx := &inputPath{Context: ctx, field: "taxable"}
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
@@ -1085,8 +1027,7 @@ var selectedOptionImplementors = []string{"SelectedOption"}
 func (ec *executionContext) _SelectedOption(ctx context.Context, sel ast.SelectionSet, obj *models.SelectedOption) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, selectedOptionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1105,14 +1046,8 @@ func (ec *executionContext) _SelectedOption(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1123,8 +1058,7 @@ var variantImplementors = []string{"Variant", "Node"}
 func (ec *executionContext) _Variant(ctx context.Context, sel ast.SelectionSet, obj *models.Variant) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, variantImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1243,14 +1177,8 @@ func (ec *executionContext) _Variant(ctx context.Context, sel ast.SelectionSet, 
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1261,8 +1189,7 @@ var variantConnectionImplementors = []string{"VariantConnection"}
 func (ec *executionContext) _VariantConnection(ctx context.Context, sel ast.SelectionSet, obj *models.Connection[models.Variant]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, variantConnectionImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1286,14 +1213,8 @@ func (ec *executionContext) _VariantConnection(ctx context.Context, sel ast.Sele
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1304,8 +1225,7 @@ var variantEdgeImplementors = []string{"VariantEdge"}
 func (ec *executionContext) _VariantEdge(ctx context.Context, sel ast.SelectionSet, obj *models.Edge[models.Variant]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, variantEdgeImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1324,14 +1244,8 @@ func (ec *executionContext) _VariantEdge(ctx context.Context, sel ast.SelectionS
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1342,8 +1256,7 @@ var variantPayloadImplementors = []string{"VariantPayload", "MutationPayload"}
 func (ec *executionContext) _VariantPayload(ctx context.Context, sel ast.SelectionSet, obj *models.VariantPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, variantPayloadImplementors)
 
-	out := graphql.NewFieldSet(fields)
-	var deferred graphql.DeferredGroup
+	out := newObject(fields)
 	for i, field := range fields {
 		switch field.Name {
 		case "__typename":
@@ -1372,14 +1285,8 @@ func (ec *executionContext) _VariantPayload(ctx context.Context, sel ast.Selecti
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
 	}
-	out.Dispatch(ctx)
 	if out.Invalids > 0 {
 		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
 	}
 
 	return out
@@ -1429,7 +1336,7 @@ func (ec *executionContext) unmarshalNSelectedOptionInput2ᚕoncecartᚋmodels�
 	var err error
 	res := make([]models.SelectedOption, len(vSlice))
 	for i := range vSlice {
-		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		ctx := &inputPath{Context: ctx, index: i}
 		res[i], err = ec.unmarshalNSelectedOptionInput2oncecartᚋmodelsᚐSelectedOption(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
@@ -1524,7 +1431,7 @@ func (ec *executionContext) unmarshalNVariantInput2ᚕoncecartᚋmodelsᚐVarian
 	var err error
 	res := make([]models.VariantInput, len(vSlice))
 	for i := range vSlice {
-		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		ctx := &inputPath{Context: ctx, index: i}
 		res[i], err = ec.unmarshalNVariantInput2oncecartᚋmodelsᚐVariantInput(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
@@ -1546,7 +1453,7 @@ func (ec *executionContext) unmarshalOSelectedOptionInput2ᚕoncecartᚋmodels�
 	var err error
 	res := make([]models.SelectedOption, len(vSlice))
 	for i := range vSlice {
-		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		ctx := &inputPath{Context: ctx, index: i}
 		res[i], err = ec.unmarshalNSelectedOptionInput2oncecartᚋmodelsᚐSelectedOption(ctx, vSlice[i])
 		if err != nil {
 			return nil, err

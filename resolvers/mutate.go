@@ -19,7 +19,7 @@ func run[In models.Input](ctx context.Context, input In, write mutation.Write[In
 // @access has already refused a bad token.
 func begin(ctx context.Context) mutation.Origin {
 	q := requestOf(ctx)
-	q.loaders = &loaders{}
+	q.loaders = loaders{}
 	return mutation.Origin{Mutation: graphql.GetFieldContext(ctx).Field.Name, Caller: newcomer(ctx), TraceID: q.client.TraceID}
 }
 

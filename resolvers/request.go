@@ -13,7 +13,7 @@ import (
 type request struct {
 	shop   *repo.Shop
 	client gqlhttp.Client
-	*loaders
+	loaders
 
 	identified, checked     sync.Once
 	caller                  models.Caller
@@ -23,7 +23,7 @@ type request struct {
 type requestKey struct{}
 
 func (r *Resolver) withRequest(ctx context.Context, client gqlhttp.Client) context.Context {
-	return context.WithValue(ctx, requestKey{}, &request{shop: r.shop, client: client, loaders: &loaders{}})
+	return context.WithValue(ctx, requestKey{}, &request{shop: r.shop, client: client})
 }
 
 func requestOf(ctx context.Context) *request { return ctx.Value(requestKey{}).(*request) }

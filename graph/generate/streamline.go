@@ -2,85 +2,99 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 
 	"github.com/99designs/gqlgen/codegen/config"
+	"github.com/vektah/gqlparser/v2/ast"
 	"golang.org/x/tools/imports"
 )
 
-const (
-	concurrentList = "graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, "
-	sequentialList = "marshalInTurn(ctx, len(v), "
+// A rewrite takes a cost out of gqlgen's output, for which it has no setting.
+type rewrite struct {
+	pattern     *regexp.Regexp
+	replacement string
+	// only, if set, picks among the matches by their groups.
+	only func(groups [][]byte) bool
+}
 
-	deferredGroup   = "deferred := graphql.NewDeferredGroup(ctx)"
-	noDeferredGroup = "var deferred graphql.DeferredGroup"
-)
+func rewritesFor(schema *ast.Schema) []rewrite {
+	return []rewrite{
+		// A list starts a goroutine for each element, though our loaders batch without them.
+		{pattern: regexp.MustCompile(`graphql\.MarshalSliceConcurrently\(ctx, len\(v\), 0, false, `), replacement: `marshalInTurn(ctx, len(v), `},
 
-// plainField matches the code for a field that has no arguments, directives or error, and is read straight from its
-// object. It captures the value, the function that marshals it, and the name of its GraphQL type.
-var plainField = regexp.MustCompile(`return graphql\.ResolveField\(
+		// An object is ready for goroutines and @defer, though one that is resolved in turn has neither.
+		{pattern: regexp.MustCompile(`graphql\.NewFieldSet\(fields\)\n\tdeferred := .*`), replacement: `newObject(fields)`},
+		{pattern: regexp.MustCompile(`\tout\.Dispatch\(ctx\)\n`)},
+		{pattern: regexp.MustCompile(`\tif n := len\(deferred\.Defers\).*\n.*\n.*\n\t}\n`)},
+
+		// Each field gets a context and a trip through the middleware. A scalar or a Money that is read straight from
+		// its object has no use for them: it cannot fail, and nor can anything under it. Money's resolvers only format.
+		{pattern: regexp.MustCompile(`return (ec\.Resolvers\.Money\(\)\..*)`), replacement: `return infallible($1), nil`},
+		{
+			pattern: regexp.MustCompile(`return graphql\.ResolveField\(
 (?:.*\n){6}\s*func\(ctx context\.Context\) \(any, error\) \{
-\s*return (obj\.\w+(?:\(\))?), nil
+\s*return (obj\.\w+(?:\(\))?|infallible\(.*\)), nil
 \s*\},
 \s*nil,
 .*
 \s*return (ec\.marshal[NO](\w+?)2[^(]*)\(ctx, selections, v\)
-(?:.*\n){3}\t\)`)
+(?:.*\n){3}\t\)`),
+			replacement: `return $2(ctx, field.Selections, $1)`,
+			only: func(groups [][]byte) bool {
+				definition := schema.Types[string(groups[3])]
+				return definition != nil && (definition.IsLeafType() || definition.Name == "Money")
+			},
+		},
 
-// streamline takes three costs out of gqlgen's output, for which it has no setting.
-//
-// A list starts a goroutine for each element, though our loaders batch without them. Each field gets a context and
-// a trip through the middleware, which a plain scalar has no use for: it cannot fail, and has no children. And each
-// object works out its path for @defer, though one that is resolved in turn never defers a field.
+		// Each part of an input gets a path, in case of an error.
+		{pattern: regexp.MustCompile(`graphql\.WithPathContext\(ctx, graphql\.NewPathWithField\((".*")\)\)`), replacement: `&inputPath{Context: ctx, field: $1}`},
+		{pattern: regexp.MustCompile(`graphql\.WithPathContext\(ctx, graphql\.NewPathWithIndex\(i\)\)`), replacement: `&inputPath{Context: ctx, index: i}`},
+		// An input is copied to take its defaults, even if it has none.
+		{pattern: regexp.MustCompile(`asMap := .*\n\tfor k, v := range obj.*\n.*\n\t}\n\n\tfieldsInOrder`), replacement: "asMap := obj.(map[string]any)\n\tfieldsInOrder"},
+	}
+}
+
+// streamline fails if a rewrite finds nothing, as after an upgrade of gqlgen.
 func streamline(cfg *config.Config) error {
 	files, err := filepath.Glob(filepath.Join(cfg.Exec.Dir(), "*.generated.go"))
 	if err != nil {
 		return err
 	}
-	var lists, scalars int
+	rewrites := rewritesFor(cfg.Schema)
+	used := make([]bool, len(rewrites))
 	for _, file := range files {
 		code, err := os.ReadFile(file)
 		if err != nil {
 			return err
 		}
-		lists += bytes.Count(code, []byte(concurrentList))
-		code = bytes.ReplaceAll(code, []byte(concurrentList), []byte(sequentialList))
-		code = dropUnusedDeferral(code)
-		code = plainField.ReplaceAllFunc(code, func(field []byte) []byte {
-			parts := plainField.FindSubmatch(field)
-			if definition := cfg.Schema.Types[string(parts[3])]; definition == nil || !definition.IsLeafType() {
-				return field
-			}
-			scalars++
-			return fmt.Appendf(nil, "return %s(ctx, field.Selections, %s)", parts[2], parts[1])
-		})
-		if code, err = imports.Process(file, code, nil); err != nil { // a type may no longer be named
+		for i, rewrite := range rewrites {
+			before := code
+			code = rewrite.apply(code)
+			used[i] = used[i] || !bytes.Equal(code, before)
+		}
+		if code, err = imports.Process(file, code, nil); err != nil { // a package may no longer be named
 			return err
 		}
 		if err := os.WriteFile(file, code, 0o644); err != nil {
 			return err
 		}
 	}
-	if lists == 0 || scalars == 0 {
-		return errors.New("gqlgen's output no longer has the shape that streamline looks for")
+	for i, rewrite := range rewrites {
+		if !used[i] {
+			return fmt.Errorf("gqlgen's output no longer has %s", rewrite.pattern)
+		}
 	}
 	return nil
 }
 
-// deferredName appears three times in a function that only makes the group and finds it empty.
-var deferredName = regexp.MustCompile(`\bdeferred\b`)
-
-func dropUnusedDeferral(code []byte) []byte {
-	separator := []byte("\nfunc ")
-	functions := bytes.Split(code, separator)
-	for i, function := range functions {
-		if len(deferredName.FindAll(function, -1)) == 3 {
-			functions[i] = bytes.Replace(function, []byte(deferredGroup), []byte(noDeferredGroup), 1)
+func (r rewrite) apply(code []byte) []byte {
+	return r.pattern.ReplaceAllFunc(code, func(match []byte) []byte {
+		if r.only != nil && !r.only(r.pattern.FindSubmatch(match)) {
+			return match
 		}
-	}
-	return bytes.Join(functions, separator)
+		return r.pattern.ReplaceAll(match, []byte(r.replacement))
+	})
 }

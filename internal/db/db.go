@@ -88,6 +88,7 @@ func open(ctx context.Context, config *pgxpool.Config, slowSQL time.Duration) (*
 	if route.unprepared {
 		config.ConnConfig.DefaultQueryExecMode = route.fixedMode() // a pipeline cannot choose its own
 	}
+	config.AfterConnect = acceptPackedArrays
 	config.ConnConfig.Tracer = observer{slow: slowSQL}
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {

@@ -100,11 +100,12 @@ func (w Write[T]) Queue(tx *Tx, rows ...*T) {
 	if len(rows) == 0 {
 		return
 	}
-	arrays := make([]any, len(w.columns))
+	structs, arrays := make([]reflect.Value, len(rows)), make([]any, len(w.columns))
+	for i, row := range rows {
+		structs[i] = reflect.ValueOf(row).Elem()
+	}
 	for i, column := range w.columns {
-		arrays[i] = column.array(len(rows), func(row int) reflect.Value {
-			return reflect.ValueOf(rows[row]).Elem().FieldByIndex(column.index)
-		})
+		arrays[i] = column.pack(structs)
 	}
 	tx.Queue(w.sql, arrays...)
 }

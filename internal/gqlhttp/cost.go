@@ -1,6 +1,8 @@
 package gqlhttp
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -25,6 +27,19 @@ const (
 	assumedListSize  = 10
 	assumedTypeCount = 200
 )
+
+func checkCost(operation *graphql.OperationContext) *gqlerror.Error {
+	meter := costMeter{variables: operation.Variables, budget: maxCost}
+	if operation.Operation.Operation == ast.Subscription {
+		meter.budget = maxSubscriptionCost
+	}
+	meter.measure(operation.Operation.SelectionSet, 1, 1)
+	// A mutation refuses these by field, in its payload.
+	if meter.refusal == nil && operation.Operation.Operation != ast.Mutation && hasNUL(meter.arguments) {
+		return coded("INVALID_INPUT", "An argument must not contain a NUL character.")
+	}
+	return meter.refusal
+}
 
 // costMeter walks an operation with its fragments spread, and stops at the first limit that it passes.
 type costMeter struct {
@@ -98,4 +113,17 @@ func (m *costMeter) items(field *ast.Field) int {
 
 func (m *costMeter) refuse(format string, limit int) {
 	m.refusal = coded(codeLimitExceeded, format, limit)
+}
+
+func hasNUL(value any) bool {
+	switch value := value.(type) {
+	case string:
+		return strings.ContainsRune(value, 0)
+	case []any:
+		return slices.ContainsFunc(value, hasNUL)
+	case map[string]any:
+		return hasNUL(slices.Collect(maps.Values(value)))
+	default:
+		return false
+	}
 }

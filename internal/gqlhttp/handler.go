@@ -10,10 +10,7 @@ import (
 	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/99designs/gqlgen/graphql/executor"
-	"github.com/99designs/gqlgen/graphql/handler/extension"
 	"github.com/rs/cors"
-	"github.com/vektah/gqlparser/v2/ast"
 
 	"oncecart/internal/live"
 )
@@ -42,10 +39,10 @@ type App struct {
 
 // Handler is the GraphQL endpoint.
 type Handler struct {
-	app      App
-	settings Settings
-	executor *executor.Executor
-	origins  *cors.Cors // nil if none is allowed
+	app       App
+	settings  Settings
+	documents documents
+	origins   *cors.Cors // nil if none is allowed
 
 	writes, reads, subscriptions, sockets lane
 
@@ -56,26 +53,13 @@ type Handler struct {
 // NewHandler serves the app.
 func NewHandler(app App, settings Settings) *Handler {
 	return &Handler{
-		app: app, settings: settings, executor: newExecutor(app.Schema), origins: allowOrigins(settings.CORSOrigins),
+		app: app, settings: settings, documents: newDocuments(app.Schema.Schema()), origins: allowOrigins(settings.CORSOrigins),
 		writes:        lane{places: int64(settings.MaxWrites), pace: &pace{}},
 		reads:         lane{places: int64(settings.MaxReads), turns: make(chan struct{}, max(1, app.Connections*3/4))},
 		subscriptions: lane{places: int64(settings.MaxSubscriptions)},
 		sockets:       lane{places: int64(settings.MaxSubscriptions)},
 		closing:       make(chan struct{}),
 	}
-}
-
-func newExecutor(schema graphql.ExecutableSchema) *executor.Executor {
-	queries := newQueryCache(func(query string, _ *ast.QueryDocument) string { return query })
-	persisted := newQueryCache(func(_, query string) string { return query })
-	e := executor.New(schema)
-	e.SetErrorPresenter(presentError)
-	e.SetRecoverFunc(recoverPanic)
-	e.SetQueryCache(queries)
-	e.Use(extension.Introspection{})
-	e.Use(extension.AutomaticPersistedQuery{Cache: persisted})
-	e.Use(limits{queries: queries})
-	return e
 }
 
 func allowOrigins(origins []Origin) *cors.Cors {

@@ -86,12 +86,11 @@ func respond(w http.ResponseWriter, r *http.Request, result outcome) {
 		header.Set("Retry-After", strconv.Itoa(retrySeconds(result.errors[0])))
 	}
 	header.Set("Content-Type", contentType)
-	header.Set("Content-Length", strconv.Itoa(len(body)))
-
-	if len(body) < minCompressedBytes {
+	if len(body) < minCompressedBytes { // net/http states the length of so short a body
 		write(w, status, body)
 		return
 	}
+	header.Set("Content-Length", strconv.Itoa(len(body)))
 	compress(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { write(w, status, body) })).ServeHTTP(w, r)
 }
 

@@ -56,7 +56,7 @@ func (h *Handler) answer(ctx context.Context, c call) (result outcome) {
 	if problem != nil {
 		return refused(http.StatusBadRequest, problem)
 	}
-	operation, problems := h.executor.CreateOperationContext(graphql.StartOperationTrace(ctx), params)
+	operation, problems := h.documents.prepare(ctx, params)
 	if problems != nil {
 		return refused(statusInvalid, problems...)
 	}
@@ -86,11 +86,15 @@ func (h *Handler) answer(ctx context.Context, c call) (result outcome) {
 
 // execute takes an operation's first response.
 func (h *Handler) execute(ctx context.Context, operation *graphql.OperationContext) outcome {
-	next, ctx := h.executor.DispatchOperation(ctx, operation)
-	if response := next(ctx); response != nil {
-		return outcome{status: http.StatusOK, data: response.Data, errors: response.Errors}
+	ctx = graphql.WithResponseContext(graphql.WithOperationContext(ctx, operation), presentError, recoverPanic)
+	var data []byte
+	// A subscription's resolver runs in Exec, and has nothing to give if it failed.
+	if next := h.app.Schema.Exec(ctx); ctx.Err() == nil && graphql.GetErrors(ctx) == nil {
+		if response := next(ctx); response != nil {
+			data = response.Data
+		}
 	}
-	return outcome{}
+	return outcome{status: http.StatusOK, data: data, errors: graphql.GetErrors(ctx)}
 }
 
 func (o outcome) empty() bool { return o.data == nil && len(o.errors) == 0 }

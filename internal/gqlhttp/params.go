@@ -1,17 +1,39 @@
 package gqlhttp
 
 import (
-	"bytes"
 	"encoding/json"
 	"net/url"
+	"unicode/utf8"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/go-faster/jx"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 )
 
 func paramsFromJSON(text []byte) (*graphql.RawParams, *gqlerror.Error) {
+	if !utf8.Valid(text) {
+		return nil, coded(codeBadRequest, "The request must be in UTF-8.")
+	}
 	params := &graphql.RawParams{}
-	if decodeJSON(text, params) != nil {
+	err := jx.DecodeBytes(text).ObjBytes(func(d *jx.Decoder, name []byte) (err error) {
+		if d.Next() == jx.Null {
+			return d.Null()
+		}
+		switch string(name) {
+		case "query":
+			params.Query, err = d.Str()
+		case "operationName":
+			params.OperationName, err = d.Str()
+		case "variables":
+			params.Variables, err = decodeObject(d)
+		case "extensions":
+			params.Extensions, err = decodeObject(d)
+		default:
+			err = d.Skip()
+		}
+		return err
+	})
+	if err != nil {
 		return nil, coded(codeBadRequest, `The request must be a JSON object with "query" and, if needed, "variables" and "operationName".`)
 	}
 	return params, needQuery(params)
@@ -19,13 +41,15 @@ func paramsFromJSON(text []byte) (*graphql.RawParams, *gqlerror.Error) {
 
 func paramsFromURL(text []byte) (*graphql.RawParams, *gqlerror.Error) {
 	values, err := url.ParseQuery(string(text))
-	if err != nil {
-		return nil, coded(codeBadRequest, "The URL's parameters must be percent-encoded.")
+	if decoded, _ := url.QueryUnescape(string(text)); err != nil || !utf8.ValidString(decoded) {
+		return nil, coded(codeBadRequest, "The URL's parameters must be percent-encoded UTF-8.")
 	}
 	params := &graphql.RawParams{Query: values.Get("query"), OperationName: values.Get("operationName")}
 	for name, object := range map[string]*map[string]any{"variables": &params.Variables, "extensions": &params.Extensions} {
-		if value := values.Get(name); value != "" && decodeJSON([]byte(value), object) != nil {
-			return nil, coded(codeBadRequest, "%q must be a JSON object.", name)
+		if value := values.Get(name); value != "" && value != "null" {
+			if *object, err = decodeObject(jx.DecodeStr(value)); err != nil {
+				return nil, coded(codeBadRequest, "%q must be a JSON object.", name)
+			}
 		}
 	}
 	return params, needQuery(params)
@@ -38,8 +62,35 @@ func needQuery(params *graphql.RawParams) *gqlerror.Error {
 	return nil
 }
 
-func decodeJSON(text []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	return decoder.Decode(into)
+func decodeObject(d *jx.Decoder) (map[string]any, error) {
+	object := map[string]any{}
+	return object, d.Obj(func(d *jx.Decoder, name string) (err error) {
+		object[name], err = decodeValue(d)
+		return err
+	})
+}
+
+// decodeValue gives what encoding/json does with UseNumber, in a third of the time.
+func decodeValue(d *jx.Decoder) (any, error) {
+	switch d.Next() {
+	case jx.Object:
+		return decodeObject(d)
+	case jx.Array:
+		list := []any{}
+		err := d.Arr(func(d *jx.Decoder) error {
+			item, err := decodeValue(d)
+			list = append(list, item)
+			return err
+		})
+		return list, err
+	case jx.String:
+		return d.Str()
+	case jx.Number:
+		number, err := d.Num()
+		return json.Number(number), err
+	case jx.Bool:
+		return d.Bool()
+	default:
+		return nil, d.Null()
+	}
 }
