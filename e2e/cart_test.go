@@ -69,6 +69,28 @@ func TestCartBecomesTheOrderThatItShowed(t *testing.T) {
 	buyer.edit("addCartLines", cart, obj{"lines": []obj{line(mug, 1)}}).is("CART_ALREADY_ORDERED")
 }
 
+func TestAnEditAnswersWithTheCartAsItIsRead(t *testing.T) {
+	s := newShop(t)
+	s.taxRate(obj{"countryCode": "US", "percent": "8"})
+	s.taxRate(obj{"countryCode": "DE", "percent": "19"})
+	buyer := s.customer()
+	cart := buyer.cart(line(s.variant("10", 9), 1))
+	for _, step := range []struct {
+		mutation string
+		input    obj
+		total    string
+	}{
+		{"updateCart", obj{"shippingAddress": address, "billingAddress": with(address, obj{"countryCode": "de"})}, "10.80"},
+		{"addCartLines", obj{"lines": []obj{line(s.variant("5", 9), 2)}}, "21.60"},
+		{"setCartCoupon", obj{"code": s.coupon(obj{"percentOff": "50", "perCustomerLimit": 1})}, "10.80"},
+		{"updateCart", obj{"shippingAddress": nil}, "11.90"},
+	} {
+		edited := buyer.edit(step.mutation, cart, step.input).ok()
+		require.Equal(t, step.total, edited.text("cart.total.amount"))
+		require.JSONEq(t, buyer.look(cart).Raw, edited.Get("cart").Raw)
+	}
+}
+
 func TestCartIsOrderedOnce(t *testing.T) {
 	s := newShop(t)
 	servers, buyer, variant := []*server{s.server, s.start()}, s.guest(), s.variant("5", 10)

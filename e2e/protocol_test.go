@@ -41,6 +41,33 @@ func TestGraphQLOverHTTP(t *testing.T) {
 		require.Equal(t, "no-store", header.Get("Cache-Control"))
 	})
 
+	t.Run("a bad variable is named", func(t *testing.T) {
+		s := s.in(t)
+		const quote = `query($in: QuoteOrderInput!, $sort: ProductSort, $skip: Boolean! = false) {
+			quoteOrder(input: $in) @skip(if: $skip) { subtotal { amount } } products(sort: $sort) { nodes { id } } }`
+		variant := s.variant("5", 9)
+		ask := func(variables obj) answer { return post(s.anonymous, obj{"query": quote, "variables": variables}, nil) }
+		for _, lines := range []any{line(variant, 2), []obj{{"variantId": variant, "quantity": "2", "__typename": "CartLine"}}} {
+			require.Equal(t, "10.00", ask(obj{"in": obj{"lines": lines}, "unused": 1}).body.Get("data.quoteOrder.subtotal.amount").String())
+		}
+		for message, variables := range map[string]obj{
+			"$in must be given, and not null.":                   nil,
+			"$skip must be given, and not null.":                 {"in": obj{}, "skip": nil},
+			"$skip must be of type Boolean.":                     {"in": obj{}, "skip": "true"},
+			"$sort must be of type ProductSort.":                 {"in": obj{}, "sort": "CHEAP"},
+			"$in must be of type QuoteOrderInput.":               {"in": []obj{{}}},
+			"$in.coupon is not a field of QuoteOrderInput.":      {"in": obj{"coupon": "X"}},
+			"$in.couponCode must be of type String.":             {"in": obj{"couponCode": true}},
+			"$in.lines[1] must be given, and not null.":          {"in": obj{"lines": []any{line(variant, 1), nil}}},
+			"$in.lines[0].quantity must be given, and not null.": {"in": obj{"lines": []obj{{"variantId": variant}}}},
+			"$in.lines[0].quantity must be of type Int.":         {"in": obj{"lines": []obj{{"variantId": variant, "quantity": 1.5}}}},
+		} {
+			require.Equal(t, message, ask(variables).is("GRAPHQL_VALIDATION_FAILED").body.Get("errors.0.message").String())
+		}
+		tooMany := ask(obj{"in": obj{"lines": []obj{line(variant, 1), {"variantId": variant, "quantity": 1 << 40}}}}).is("INVALID_INPUT")
+		require.JSONEq(t, `["quoteOrder", "input", "lines", 1, "quantity"]`, tooMany.body.Get("errors.0.path").Raw)
+	})
+
 	t.Run("a link or a form cannot write", func(t *testing.T) {
 		s := s.in(t)
 		post(s.anonymous, obj{"query": newGuest, "extensions": persisted(newGuest)}, nil).ok()

@@ -12,8 +12,9 @@ CREATE TABLE orders (
   version int NOT NULL,
   event_sequence bigint NOT NULL,
   email text NOT NULL,
-  shipping_address jsonb,
-  billing_address jsonb,
+  -- json takes less time to store than jsonb, and nothing searches these.
+  shipping_address json,
+  billing_address json,
   remark text,
   cart_id bigint,
   coupon_id bigint,
@@ -39,7 +40,7 @@ CREATE TABLE orders (
   created_at timestamptz NOT NULL,
   expires_at timestamptz,
   -- All that followed the placing. Each entry comes with a change of this row, so it costs no row of its own.
-  history jsonb,
+  history json,
   CONSTRAINT orders_not_over_refunded CHECK (least(refunded, charged_back, refund_due) >= 0 AND refunded + charged_back + refund_due <= paid),
   CONSTRAINT orders_credit CHECK (credited BETWEEN 0 AND total),
   CONSTRAINT orders_paid_in_full CHECK (paid >= total OR status NOT IN ('CONFIRMED', 'COMPLETED')),
@@ -60,10 +61,10 @@ CREATE INDEX orders_refund_due ON orders (id) WHERE refund_due > 0;
 
 -- A line with took_stock is also the stock history's entry for that sale.
 CREATE TABLE order_lines (
-  order_id bigint NOT NULL REFERENCES orders,
+  order_id bigint NOT NULL,
   position int NOT NULL,
   quantity int NOT NULL CHECK (quantity > 0),
-  variant_id bigint NOT NULL REFERENCES variants,
+  variant_id bigint NOT NULL,
   unit_price bigint NOT NULL,
   discount bigint NOT NULL,
   tax bigint NOT NULL,
@@ -82,6 +83,29 @@ CREATE TABLE order_lines (
     AND greatest(dropped_quantity, restocked_quantity) <= refunded_quantity),
   PRIMARY KEY (order_id, position)
 );
+
+-- These triggers do the work of foreign keys from a line to its order and its variant, which would each run a query
+-- and lock a row for every line. They check a whole statement at once, and need no lock because neither is ever removed.
+-- +goose StatementBegin
+CREATE FUNCTION check_line_references() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  IF EXISTS (SELECT FROM (SELECT DISTINCT order_id FROM added) AS line WHERE NOT EXISTS (SELECT FROM orders WHERE id = order_id OFFSET 0))
+    OR EXISTS (SELECT FROM (SELECT DISTINCT variant_id FROM added) AS line WHERE NOT EXISTS (SELECT FROM variants WHERE id = variant_id OFFSET 0))
+  THEN
+    RAISE foreign_key_violation USING MESSAGE = 'an order line needs its order and its variant';
+  END IF;
+  RETURN NULL;
+END $$;
+
+CREATE FUNCTION keep_line_references() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  RAISE foreign_key_violation USING MESSAGE = format('this %s of %s could part an order line from its order or its variant', TG_OP, TG_TABLE_NAME);
+END $$;
+-- +goose StatementEnd
+CREATE TRIGGER check_references AFTER INSERT ON order_lines REFERENCING NEW TABLE AS added EXECUTE FUNCTION check_line_references();
+CREATE TRIGGER keep_references BEFORE UPDATE OF order_id, variant_id ON order_lines EXECUTE FUNCTION keep_line_references();
+CREATE TRIGGER keep_references BEFORE UPDATE OF id OR DELETE OR TRUNCATE ON orders EXECUTE FUNCTION keep_line_references();
+CREATE TRIGGER keep_references BEFORE UPDATE OF id OR DELETE OR TRUNCATE ON variants EXECUTE FUNCTION keep_line_references();
 
 -- Every change of stock other than a sale.
 CREATE TABLE stock_movements (

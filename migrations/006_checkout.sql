@@ -4,10 +4,10 @@ CREATE SEQUENCE cart_ids;
 CREATE TABLE carts (
   id bigint PRIMARY KEY,
   owner_id bigint NOT NULL REFERENCES customers ON DELETE CASCADE,
-  items jsonb NOT NULL,
+  items json NOT NULL,
   email text,
-  shipping_address jsonb,
-  billing_address jsonb,
+  shipping_address json,
+  billing_address json,
   shipping_method_id bigint,
   coupon_code text,
   order_id bigint REFERENCES orders,

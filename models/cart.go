@@ -21,10 +21,10 @@ type CartRow struct {
 
 	ID               int64 `bun:",pk"`
 	OwnerID          int64
-	Items            []Item `bun:"type:jsonb"`
+	Items            []Item `bun:"type:json"`
 	Email            *string
-	ShippingAddress  *Address `bun:"type:jsonb"`
-	BillingAddress   *Address `bun:"type:jsonb"`
+	ShippingAddress  *Address `bun:"type:json"`
+	BillingAddress   *Address `bun:"type:json"`
 	ShippingMethodID *int64
 	CouponCode       *string
 	OrderID          *int64

@@ -31,8 +31,8 @@ type Order struct {
 	Version          int32
 	EventSequence    int64
 	Email            string
-	ShippingAddress  *Address `bun:"type:jsonb"`
-	BillingAddress   *Address `bun:"type:jsonb"`
+	ShippingAddress  *Address `bun:"type:json"`
+	BillingAddress   *Address `bun:"type:json"`
 	Remark           *string
 	CartID, CouponID *int64
 	CouponCode       *string
@@ -45,7 +45,7 @@ type Order struct {
 	CreatedAt time.Time
 	ExpiresAt *time.Time
 	// Changes is the history after the placing, which needs no entry.
-	Changes []OrderChange `bun:"history,type:jsonb"`
+	Changes []OrderChange `bun:"history,type:json"`
 
 	Lines []*OrderLine `bun:"-"`
 }

@@ -16,6 +16,15 @@ type Item struct {
 	Title string `json:"title"`
 }
 
+// ItemsOf converts an input's lines.
+func ItemsOf(lines []LineInput) []Item {
+	items := make([]Item, len(lines))
+	for i, line := range lines {
+		items[i] = Item{VariantID: KindVariant.Row(line.VariantID), Quantity: line.Quantity}
+	}
+	return items
+}
+
 // Purchase is what a buyer asks for: an input's fields, over those of its cart.
 type Purchase struct {
 	// BuyerID is 0 for a quote with no token.
@@ -75,10 +84,7 @@ func (in PlaceOrderInput) Purchase(buyerID int64, cart *CartRow) Purchase {
 
 // Purchase is what the input asks for. cart is the one that it names, or nil.
 func (in QuoteOrderInput) Purchase(buyerID int64, cart *CartRow) Purchase {
-	p := Purchase{BuyerID: buyerID, Items: make([]Item, len(in.Lines))}
-	for i, line := range in.Lines {
-		p.Items[i] = Item{VariantID: KindVariant.Row(line.VariantID), Quantity: line.Quantity}
-	}
+	p := Purchase{BuyerID: buyerID, Items: ItemsOf(in.Lines)}
 	if cart != nil {
 		p = cart.Purchase()
 	}

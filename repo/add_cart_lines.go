@@ -12,6 +12,6 @@ func (s *Shop) AddCartLines(ctx context.Context, origin mutation.Origin, in mode
 	return s.cartAdditions.Run(ctx, origin, in)
 }
 
-func addedLines(in models.AddCartLinesInput) lineEdit {
-	return lineEdit{cartID: &in.CartID, lines: in.Lines, apply: (*models.CartRow).AddLines}
+func addedLines(in models.AddCartLinesInput) cartEdit {
+	return lineEdit(&in.CartID, in.Lines, (*models.CartRow).AddLines)
 }

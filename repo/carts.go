@@ -13,10 +13,7 @@ import (
 
 const cartLifetime = 30 * 24 * time.Hour
 
-var (
-	selectCarts = db.NewSelect[models.CartRow]("FROM carts WHERE id = ANY($1)")
-	updateCarts = db.NewUpdate[models.CartRow]("items", "email", "shipping_address", "billing_address", "shipping_method_id", "coupon_code", "updated_at")
-)
+var selectCarts = db.NewSelect[models.CartRow]("FROM carts WHERE id = ANY($1)")
 
 // Cart is nil if the caller can see no such cart.
 func (s *Shop) Cart(ctx context.Context, caller models.Caller, id int64) (*models.Cart, error) {
@@ -78,25 +75,6 @@ func readCarts(ctx context.Context, tx *db.Tx, ids ...int64) (map[int64]*models.
 func lockCarts(ctx context.Context, tx *mutation.Tx, ids ...int64) (map[int64]*models.CartRow, error) {
 	tx.Lock(cartRows, ids...)
 	return readCarts(ctx, tx.Tx, ids...)
-}
-
-// editCart locks one of the caller's open carts, and stores what edit makes of it.
-func editCart(ctx context.Context, tx *mutation.Tx, caller models.Caller, id models.ID, edit func(*models.CartRow) error) (int64, error) {
-	row := models.KindCart.Row(id)
-	carts, err := lockCarts(ctx, tx, row)
-	if err != nil {
-		return 0, err
-	}
-	cart := carts[row]
-	if err := cart.Open(caller); err != nil {
-		return row, err
-	}
-	if err := edit(cart); err != nil {
-		return row, err
-	}
-	cart.UpdatedAt = tx.Now
-	updateCarts.Queue(tx.Tx, cart)
-	return row, nil
 }
 
 // SweepCarts removes the carts that have been abandoned or ordered long ago.

@@ -19,9 +19,7 @@ var (
 // ClaimCoupon issues a coupon under the REDIS_LOCK policy: one customer's claims of one coupon take turns before they
 // reach the database, so that they cannot crowd others out of its batches. The counts depend on the database alone.
 func (s *Shop) ClaimCoupon(ctx context.Context, origin mutation.Origin, in models.ClaimCouponInput) mutation.Result {
-	if origin.Veto == nil {
-		origin.Veto = s.limitCodes(ctx, origin.Caller, &in.Code)
-	}
+	origin.Veto = s.limitCodes(ctx, origin.Caller, &in.Code)
 	if origin.Veto == nil && s.Runner.Check(in) == nil {
 		key := s.redis.Key("claim", strconv.FormatInt(origin.Caller.CustomerID, 10), models.CouponCode(in.Code))
 		release, err := lease.Hold(ctx, s.claimLocks, key)

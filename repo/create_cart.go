@@ -12,6 +12,6 @@ func (s *Shop) CreateCart(ctx context.Context, origin mutation.Origin, in models
 	return s.cartCreations.Run(ctx, origin, in)
 }
 
-func firstLines(in models.CreateCartInput) lineEdit {
-	return lineEdit{lines: in.Lines, apply: (*models.CartRow).AddLines}
+func firstLines(in models.CreateCartInput) cartEdit {
+	return lineEdit(nil, in.Lines, (*models.CartRow).AddLines)
 }

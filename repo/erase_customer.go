@@ -70,5 +70,5 @@ func erase(ctx context.Context, tx *mutation.Tx, id int64) error {
 
 // taxPlaceOf is SQL for an address column with only what tax needs. The fields that it lacks read as empty.
 func taxPlaceOf(column string) string {
-	return `(SELECT jsonb_object_agg(key, value) FROM jsonb_each(nullif(` + column + `, 'null')) WHERE key IN ('countryCode', 'region'))`
+	return `(SELECT json_object_agg(key, value) FROM jsonb_each(nullif(` + column + `::jsonb, 'null')) WHERE key IN ('countryCode', 'region'))`
 }

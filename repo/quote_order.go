@@ -26,7 +26,7 @@ func (s *Shop) price(ctx context.Context, caller models.Caller, in models.QuoteO
 	if err := s.limitCodes(ctx, caller, in.CouponCode); err != nil {
 		return nil, err
 	}
-	err := s.db.Read(ctx, func(tx *db.Tx) (err error) {
+	err := s.db.Read(ctx, func(tx *db.Tx) error {
 		var cart *models.CartRow
 		if in.CartID != nil {
 			id := models.KindCart.Row(*in.CartID)
@@ -38,16 +38,13 @@ func (s *Shop) price(ctx context.Context, caller models.Caller, in models.QuoteO
 				return cart.Open(caller)
 			}
 		}
-		pricing, err = s.priceIn(ctx, tx, in.Purchase(caller.CustomerID, cart))
-		return err
+		purchase := in.Purchase(caller.CustomerID, cart)
+		m := s.newMarket(tx, purchase)
+		if err := m.readAll(ctx); err != nil {
+			return err
+		}
+		pricing = m.Price(&purchase)
+		return nil
 	})
 	return pricing, err
-}
-
-func (s *Shop) priceIn(ctx context.Context, tx *db.Tx, purchase models.Purchase) (*models.Pricing, error) {
-	m := s.newMarket(tx, purchase)
-	if err := m.readAll(ctx); err != nil {
-		return nil, err
-	}
-	return m.Price(&purchase), nil
 }

@@ -31,6 +31,8 @@ type selling struct {
 	cartCreations *mutation.Batcher[models.CreateCartInput]
 	cartAdditions *mutation.Batcher[models.AddCartLinesInput]
 	cartUpdates   *mutation.Batcher[models.UpdateCartLinesInput]
+	cartDetails   *mutation.Batcher[models.UpdateCartInput]
+	cartCoupons   *mutation.Batcher[models.SetCartCouponInput]
 	claimLocks    *redislock.Client
 	pricedCarts   *db.Gatherer[int64, *models.Cart]
 	counted       countedUses
@@ -55,8 +57,8 @@ func (s *Shop) openSelling() error {
 	s.checkouts = mutation.NewBatcher(s.Runner, func() mutation.Batch[models.PlaceOrderInput] { return &checkout{shop: s} })
 	s.enqueuings = mutation.NewBatcher(s.Runner, func() mutation.Batch[models.PlaceOrderInput] { return &enqueuing{shop: s} })
 	s.claimings = mutation.NewBatcher(s.Runner, func() mutation.Batch[models.ClaimCouponInput] { return &claiming{shop: s} })
-	s.cartCreations, s.cartAdditions = newCartBatcher(s.Runner, firstLines), newCartBatcher(s.Runner, addedLines)
-	s.cartUpdates = newCartBatcher(s.Runner, updatedLines)
+	s.cartCreations, s.cartAdditions, s.cartUpdates = newCartBatcher(s, firstLines), newCartBatcher(s, addedLines), newCartBatcher(s, updatedLines)
+	s.cartDetails, s.cartCoupons = newCartBatcher(s, updatedDetails), newCartBatcher(s, chosenCoupon)
 	s.claimLocks, s.pricedCarts = redislock.New(s.redis), db.NewGatherer(s.fetchCarts)
 	s.counted, s.queueGrew = newCountedUses(), make(chan struct{}, 1)
 	return nil

@@ -70,14 +70,11 @@ func (s *Shop) limitCodes(ctx context.Context, caller models.Caller, typed *stri
 	return s.countOnce(ctx, codesOfAddress, caller.Address, code)
 }
 
-// limitOrder vetoes a new order that is past a quota.
+// limitOrder vetoes a new order that is past a quota. Invalid input does not use up the second's spend.
 func (s *Shop) limitOrder(ctx context.Context, origin mutation.Origin, in models.PlaceOrderInput) mutation.Origin {
-	if origin.Veto == nil {
-		origin.Veto = s.limitCodes(ctx, origin.Caller, in.CouponCode)
-	}
-	if origin.Veto == nil && models.Or(in.PointsToSpend, 0) > 0 && s.Limiter.On() && s.Runner.Check(in) == nil {
-		key := in.ClientMutationID[:min(len(in.ClientMutationID), models.MaxName)]
-		origin.Veto = s.countOnce(ctx, pointSpends, strconv.FormatInt(origin.Caller.CustomerID, 10), key)
+	origin.Veto = s.limitCodes(ctx, origin.Caller, in.CouponCode)
+	if origin.Veto == nil && models.Or(in.PointsToSpend, 0) > 0 && s.Limiter.On() && s.Runner.Check(in) == nil && mutation.CheckKey(in.ClientMutationID) == nil {
+		origin.Veto = s.countOnce(ctx, pointSpends, strconv.FormatInt(origin.Caller.CustomerID, 10), in.ClientMutationID)
 	}
 	return origin
 }

@@ -2,22 +2,25 @@ package repo
 
 import (
 	"context"
+	"slices"
 
 	"oncecart/internal/mutation"
 	"oncecart/models"
 )
 
 // UpdateCart sets a cart's details. Whether its method suits its address is a notice, since either can come first.
-func (s *Shop) UpdateCart(ctx context.Context, tx *mutation.Tx, call models.Call, in models.UpdateCartInput) (int64, error) {
-	return editCart(ctx, tx, call.Caller, in.CartID, func(cart *models.CartRow) error {
+func (s *Shop) UpdateCart(ctx context.Context, origin mutation.Origin, in models.UpdateCartInput) mutation.Result {
+	return s.cartDetails.Run(ctx, origin, in)
+}
+
+func updatedDetails(in models.UpdateCartInput) cartEdit {
+	var given models.CartRow
+	in.Apply(&given)
+	return cartEdit{cartID: &in.CartID, brings: given.Purchase(), apply: func(cart *models.CartRow, m *models.Market) error {
 		in.Apply(cart)
-		if in.ShippingMethodID.Value() == nil {
-			return nil
-		}
-		method, err := one[models.ShippingMethod](ctx, tx.NewSelect().Where("id = ?", *cart.ShippingMethodID))
-		if method == nil && err == nil {
+		if id := given.ShippingMethodID; id != nil && !slices.ContainsFunc(m.Methods, func(method *models.ShippingMethod) bool { return method.ID == *id }) {
 			return models.NotFound("shipping method").At("shippingMethodId")
 		}
-		return err
-	})
+		return nil
+	}}
 }

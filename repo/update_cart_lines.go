@@ -12,6 +12,6 @@ func (s *Shop) UpdateCartLines(ctx context.Context, origin mutation.Origin, in m
 	return s.cartUpdates.Run(ctx, origin, in)
 }
 
-func updatedLines(in models.UpdateCartLinesInput) lineEdit {
-	return lineEdit{cartID: &in.CartID, lines: in.Lines, apply: (*models.CartRow).SetLines}
+func updatedLines(in models.UpdateCartLinesInput) cartEdit {
+	return lineEdit(&in.CartID, in.Lines, (*models.CartRow).SetLines)
 }

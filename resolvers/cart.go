@@ -34,7 +34,7 @@ func (r *mutationResolver) UpdateCartLines(ctx context.Context, input models.Upd
 }
 
 func (r *mutationResolver) UpdateCart(ctx context.Context, input models.UpdateCartInput) (*models.CartPayload, error) {
-	return cartPayload(ctx, run(ctx, input, r.shop.UpdateCart))
+	return cartPayload(ctx, r.shop.UpdateCart(ctx, begin(ctx), input))
 }
 
 func (r *mutationResolver) SetCartCoupon(ctx context.Context, input models.SetCartCouponInput) (*models.CartPayload, error) {

@@ -75,6 +75,7 @@ func loadLatestCart(ctx context.Context, customerID int64) (*models.Cart, error)
 
 func cartPayload(ctx context.Context, result mutation.Result) (*models.CartPayload, error) {
 	cart, err := subject(ctx, result, loadCart)
+	requestOf(ctx).sawCart(cart)
 	return &models.CartPayload{Payload: result.Payload, Cart: cart}, err
 }
 

@@ -1,0 +1,29 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/stretchr/testify/require"
+)
+
+func TestAnOrderLineCannotLoseItsOrderOrVariant(t *testing.T) {
+	s := newShop(t)
+	s.guest().buy(s.variant("5", 9), 1)
+	copyLine := func(change string) string {
+		return `INSERT INTO order_lines SELECT (json_populate_record(line, '` + change + `')).* FROM order_lines AS line WHERE position = 0`
+	}
+	s.exec("BEGIN; " + copyLine(`{"position": 1}`) + "; ROLLBACK")
+	for _, sql := range []string{
+		copyLine(`{"order_id": 999}`), copyLine(`{"position": 1, "variant_id": 999}`),
+		"UPDATE order_lines SET order_id = 999", "UPDATE order_lines SET variant_id = 999",
+		"UPDATE orders SET id = 999", "DELETE FROM orders", "TRUNCATE orders CASCADE",
+		"WITH history AS (DELETE FROM stock_movements) UPDATE variants SET id = DEFAULT",
+		"WITH history AS (DELETE FROM stock_movements) DELETE FROM variants", "TRUNCATE products CASCADE",
+	} {
+		_, err := s.db.Exec(t.Context(), sql)
+		var refusal *pgconn.PgError
+		require.ErrorAs(t, err, &refusal, sql)
+		require.Contains(t, refusal.Message, "order line", sql)
+	}
+}
