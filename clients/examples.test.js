@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import { after, test } from 'node:test';
 import { promisify } from 'node:util';
 import { gql } from '@apollo/client';
-import { mishaps, startProxy } from './proxy.js';
+import { mishaps, SHED_FOR_MS, startProxy } from './proxy.js';
 import { startServer } from './server.js';
 
 const server = await startServer('--demo');
@@ -44,8 +44,11 @@ for (const [language, { buy, status }] of Object.entries(checkouts)) {
     assert.deepEqual(older, before);
     assert.equal(order.status, status);
     assert.match(printed, new RegExp(`Order ${order.number}: 19.00 USD, replayed: true`));
-    const tries = proxy.seen.filter(request => request.operationName === 'PlaceOrder');
-    assert.deepEqual(tries, Array(4).fill(tries[0]));
+    const tries = name => proxy.seen.filter(request => request.operationName === name);
+    const orders = tries('PlaceOrder').map(request => request.variables);
+    assert.deepEqual(orders, Array(4).fill(orders[0]));
+    const [, turnedAway, back] = tries('FindProduct');
+    assert.ok(back.at - turnedAway.at >= SHED_FOR_MS, 'it stays away for as long as it is asked to');
   });
 }
 

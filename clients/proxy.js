@@ -5,12 +5,14 @@ import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 
 const BUSY = { message: 'Busy.', code: 'BUSY', retryable: true, retryAfterMs: 1 };
+/** Longer than the examples' own wait after a second try. */
+export const SHED_FOR_MS = 1000;
 
 /** What can happen to an answer after the server has done the work. */
 export const mishaps = {
   drop: response => response.destroy(),
   badGateway: response => response.writeHead(502).end('Bad gateway'),
-  shed: response => reply(response, 503, { errors: [{ message: BUSY.message, extensions: BUSY }] }),
+  shed: response => reply(response, 503, { errors: [{ message: BUSY.message, extensions: { ...BUSY, retryAfterMs: SHED_FOR_MS } }] }),
   fault: response => reply(response, 200, { errors: [{ message: 'Something went wrong.', extensions: { code: 'INTERNAL' } }] }),
   retryable(response, answer) {
     Object.assign(Object.values(answer.data)[0], { order: null, userErrors: [{ __typename: 'UserError', ...BUSY }] });
@@ -24,7 +26,7 @@ function reply(response, status, answer) {
 
 /**
  * Passes every request on. `plan(operationName)` lists what befalls that operation's first answers, and
- * `seen` collects each request's name and variables. Websockets pass untouched.
+ * `seen` collects each request's name, variables and time. Websockets pass untouched.
  */
 export async function startProxy(t, target, plan) {
   const seen = [];
@@ -32,7 +34,7 @@ export async function startProxy(t, target, plan) {
     const body = await text(request);
     const { operationName, variables } = JSON.parse(body);
     const mishap = plan(operationName)[seen.filter(earlier => earlier.operationName === operationName).length];
-    seen.push({ operationName, variables });
+    seen.push({ operationName, variables, at: performance.now() });
     const headers = { 'Content-Type': 'application/json', Authorization: request.headers.authorization ?? '' };
     const answer = await (await fetch(target, { method: 'POST', headers, body })).json();
     if (mishap) mishap(response, answer);

@@ -21,10 +21,13 @@ func untilFinal[R any](send func() (*R, error), refusals func(*R) []Refusal) (*R
 	for tries := 1; ; tries++ {
 		wait := rand.N(200 * time.Millisecond << tries)
 		response, err := send()
-		if err != nil && !transient(err) {
-			return nil, err
-		}
-		if err == nil {
+		if err != nil {
+			again, asked := transient(err)
+			if !again {
+				return nil, err
+			}
+			wait += asked
+		} else {
 			if refusals == nil || len(refusals(response)) == 0 {
 				return response, nil
 			}
@@ -44,12 +47,18 @@ func untilFinal[R any](send func() (*R, error), refusals func(*R) []Refusal) (*R
 }
 
 // transient is true of a timeout, a lost connection, a 429 or 5xx, a fault on the server, and an error that says it is retryable.
-func transient(err error) bool {
+// wait is how long the server asked us to stay away.
+func transient(err error) (again bool, wait time.Duration) {
+	problems, answered := errors.AsType[gqlerror.List](err)
 	if refused, ok := errors.AsType[*graphql.HTTPError](err); ok {
-		return refused.StatusCode == http.StatusTooManyRequests || refused.StatusCode >= 500
+		problems, again = refused.Response.Errors, refused.StatusCode == http.StatusTooManyRequests || refused.StatusCode >= 500
+	} else if !answered {
+		return true, 0
 	}
-	if problems, ok := errors.AsType[gqlerror.List](err); ok {
-		return problems[0].Extensions["retryable"] == true || problems[0].Extensions["code"] == "INTERNAL"
+	if len(problems) == 0 {
+		return again, 0
 	}
-	return true
+	details := problems[0].Extensions
+	milliseconds, _ := details["retryAfterMs"].(float64)
+	return again || details["retryable"] == true || details["code"] == "INTERNAL", time.Duration(milliseconds) * time.Millisecond
 }

@@ -15,6 +15,7 @@ export async function untilFinal<Result extends object>(send: () => Promise<{ da
     const answer = await send().catch(error => {
       if (!transient(error)) throw error;
       cause = error;
+      if (CombinedGraphQLErrors.is(error)) waitMs += Number(error.errors[0].extensions?.retryAfterMs ?? 0);
     });
     if (answer) {
       const result = answer.data?.result;
