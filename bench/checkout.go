@@ -36,7 +36,7 @@ func measureCouponOrders(ctx context.Context, s *shop, counted time.Duration) (r
 		_, failures[0] = s.asStaff(ctx, "createCoupon", `code: "shared", percentOff: "10", totalLimit: 1000000000`, "coupon")
 		method, failures[1] = s.asStaff(ctx, "createShippingMethod", `method: {name: "Post", price: "4.95"}`, "shippingMethod")
 		rate, failures[2] = s.asStaff(ctx, "setTaxRate", `countryCode: "US", percent: "8.25"`, "taxRate")
-		return func(c *client) error { return s.order(c, discounted, uuid.NewString()) }, errors.Join(failures[:]...)
+		return s.ordering(discounted, 1), errors.Join(failures[:]...)
 	}}.measure(ctx, s, counted, false)
 	if err != nil {
 		return result{}, err
@@ -47,15 +47,6 @@ func measureCouponOrders(ctx context.Context, s *shop, counted time.Duration) (r
 		return errors.Join(methodErr, rateErr)
 	})
 	return measured, err
-}
-
-// order sends a request that must become an order of the hot variant.
-func (s *shop) order(c *client, r *request, key string) error {
-	_, err := c.send(r, c.token, key, s.variantIDs[0])
-	if err == nil {
-		s.acknowledgedOrders.Add(1)
-	}
-	return err
 }
 
 func claims(ctx context.Context, s *shop) (operation, error) {
@@ -87,7 +78,7 @@ func replays(ctx context.Context, s *shop) (operation, error) {
 	key, replay := uuid.NewString(), orderRequest("", `"replayed":true,"userErrors":[],"order":{"id":"`)
 	_, err := s.createMany(ctx, len(s.customerTokens), "id", func(c *client, i int) ([]byte, error) {
 		c.token = s.customerTokens[i]
-		return nil, s.order(c, placeOrder, key)
+		return s.order(c, placeOrder, key, 1)
 	})
 	return func(c *client) error {
 		_, err := c.send(replay, c.token, key, s.variantIDs[0])
@@ -100,14 +91,12 @@ func measureQueued(ctx context.Context, s *shop, counted time.Duration) (measure
 	enqueue := newRequest(`mutation Enqueue($input: PlaceOrderInput!) { placeOrderAsync(input: $input) { replayed userErrors { code message } request { status } } }`,
 		`{"input":{"clientMutationId":"%s",`+orderDetails+`}}`, `"replayed":false,"userErrors":[],"request":{"status":"PROCESSING"}`)
 	server, err := s.whileServing(ctx, func() (err error) {
-		measured.load, err = drive(ctx, s.addr, s.customerTokens, counted, func(c *client) error { return s.order(c, enqueue, uuid.NewString()) })
-		for began, waiting := time.Now(), true; err == nil; time.Sleep(readyInterval) {
-			if err = s.db.QueryRow(ctx, `SELECT max(id) IS NOT NULL FROM order_queue`).Scan(&waiting); !waiting {
-				log.Printf("The queue was empty %.2f s after the last request", time.Since(began).Seconds())
-				break
-			} else if time.Since(began) > drainTimeout {
-				return errors.New("the queue never drained")
-			}
+		if measured.load, err = drive(ctx, s.addr, s.customerTokens, counted, s.ordering(enqueue, 1)); err != nil {
+			return err
+		}
+		drained, err := s.awaitDrained(ctx, "the queue", `SELECT max(id) IS NOT NULL FROM order_queue`)
+		if err == nil {
+			log.Printf("The queue was empty %.2f s after the last request", drained.Seconds())
 		}
 		return err
 	})

@@ -30,13 +30,9 @@ func measureNATS(ctx context.Context, shop *shop, counted time.Duration) (result
 
 	with := result{ownYardstick: without.perSecond}
 	var drained time.Duration
-	server, err := shop.whileServing(ctx, func() error {
-		order, err := ordersOver(1)(ctx, shop)
-		if err == nil {
-			with.load, err = drive(ctx, shop.addr, shop.customerTokens, counted, order)
-		}
-		if err == nil {
-			drained, err = awaitBacklog(ctx, shop)
+	server, err := shop.whileServing(ctx, func() (err error) {
+		if with.load, err = drive(ctx, shop.addr, shop.customerTokens, counted, shop.ordering(placeOrder, 1)); err == nil {
+			drained, err = shop.awaitDrained(ctx, "the backlog", `SELECT EXISTS (SELECT FROM outbox_backlog WHERE consumer = 'nats')`)
 		}
 		return err
 	})
@@ -72,15 +68,4 @@ func (s *shop) useNATS(ctx context.Context) (_ *natstest.Server, stop func(), _ 
 		broker.Stop()
 		_ = os.RemoveAll(dir) // it is under the system's temporary directory
 	}, nil
-}
-
-func awaitBacklog(ctx context.Context, shop *shop) (time.Duration, error) {
-	for began := time.Now(); time.Since(began) < drainTimeout; time.Sleep(readyInterval) {
-		var waiting bool
-		err := shop.db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM outbox_backlog WHERE consumer = 'nats')`).Scan(&waiting)
-		if err != nil || !waiting {
-			return time.Since(began), err
-		}
-	}
-	return 0, errors.New("the backlog never drained")
 }

@@ -82,8 +82,8 @@ func (s *shop) grow(ctx context.Context, to size) error {
 
 // orderUpTo places orders until the shop has so many. One in four is paid.
 func (s *shop) orderUpTo(ctx context.Context, orders int64) error {
-	unpaid, _ := ordersOver(productCount)(ctx, s) // neither can fail
-	paid, _ := paidOrdersOver(productCount)(ctx, s)
+	unpaid := s.ordering(placeOrder, productCount)
+	paid, _ := paidOrdersOver(productCount)(ctx, s) // it cannot fail
 	enough := errors.New("enough orders")
 	var begun atomic.Int64
 	begun.Store(s.acknowledgedOrders.Load())

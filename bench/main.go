@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -34,7 +35,7 @@ func main() {
 	flag.StringVar(&opts.workloads, "workloads", namesOf(workloads), "the workloads to run, separated by commas; there are also "+namesOf(wideWorkloads))
 	flag.IntVar(&opts.clients, "clients", 256, "signed-in clients, each with one request in flight")
 	flag.IntVar(&opts.seconds, "seconds", 10, "seconds counted for each workload, after "+warmUp.String()+" of warm-up")
-	flag.BoolVar(&opts.yardsticks, "yardsticks", true, "measure the textbook and ceiling yardsticks (75 s)")
+	flag.BoolVar(&opts.yardsticks, "yardsticks", true, "measure the textbook and ceiling yardsticks (90 s)")
 	flag.BoolVar(&opts.vendure, "vendure", false, "measure Vendure (needs Node 24; about 12 minutes)")
 	flag.IntVar(&opts.vendureRuns, "vendure-runs", yardstickRuns, "how often to measure Vendure; its best run counts")
 	flag.BoolVar(&opts.profile, "profile", false, "after each workload, print CPU time by process and the costliest SQL")
@@ -51,8 +52,8 @@ func main() {
 func run(opts options) error {
 	ctx, stopSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stopSignals()
-	if opts.clients < 1 || opts.seconds < 1 {
-		return fmt.Errorf("-clients %d -seconds %d: both must be at least 1", opts.clients, opts.seconds)
+	if opts.clients < 1 || opts.seconds < 1 || opts.vendureRuns < 1 || flag.NArg() > 0 {
+		return errors.New("there are no arguments but flags; -clients, -seconds and -vendure-runs must be at least 1")
 	}
 	chosen, err := chooseWorkloads(opts.workloads)
 	if err != nil {

@@ -32,12 +32,23 @@ var placeOrder = orderRequest("",
 // ordersOver places one-line orders, uniformly over the first so many variants.
 func ordersOver(variants int) func(context.Context, *shop) (operation, error) {
 	return func(_ context.Context, shop *shop) (operation, error) {
-		return func(c *client) error {
-			_, err := c.send(placeOrder, c.token, uuid.NewString(), shop.variantIDs[rand.IntN(variants)])
-			if err == nil {
-				shop.acknowledgedOrders.Add(1)
-			}
-			return err
-		}, nil
+		return shop.ordering(placeOrder, variants), nil
 	}
+}
+
+// ordering repeats an order under new keys.
+func (s *shop) ordering(r *request, variants int) operation {
+	return func(c *client) error {
+		_, err := s.order(c, r, uuid.NewString(), variants)
+		return err
+	}
+}
+
+// order sends a request that must become an order, of any of the first so many variants.
+func (s *shop) order(c *client, r *request, key string, variants int) ([]byte, error) {
+	answer, err := c.send(r, c.token, key, s.variantIDs[rand.IntN(variants)])
+	if err == nil {
+		s.acknowledgedOrders.Add(1)
+	}
+	return answer, err
 }

@@ -26,10 +26,7 @@ var readDuringOverload = newRequest(`query($id: ID!) { node(id: $id) { ... on Va
 
 // measureOverload finds one server's peak, offers it a multiple of that, and then sees whether it is itself again.
 func measureOverload(ctx context.Context, shop *shop, counted time.Duration) (result, error) {
-	order, err := ordersOver(1)(ctx, shop)
-	if err != nil {
-		return result{}, err
-	}
+	order := shop.ordering(placeOrder, 1)
 	var peak, after load
 	var during openLoad
 	var reads []time.Duration

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"math/rand/v2"
 
 	"github.com/google/uuid"
 )
@@ -24,11 +23,10 @@ var recordPayment = newRequest(
 func paidOrdersOver(variants int) func(context.Context, *shop) (operation, error) {
 	return func(_ context.Context, shop *shop) (operation, error) {
 		return func(c *client) error {
-			placed, err := c.send(placeOrder, c.token, uuid.NewString(), shop.variantIDs[rand.IntN(variants)])
+			placed, err := shop.order(c, placeOrder, uuid.NewString(), variants)
 			if err != nil {
 				return err
 			}
-			shop.acknowledgedOrders.Add(1)
 			_, err = c.send(recordPayment, shop.staffToken, uuid.NewString(), stringField(placed, "id"))
 			return err
 		}, nil

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -65,7 +66,9 @@ func (s *shop) inNewDatabase(ctx context.Context, name, options string) (*shop, 
 func (s *shop) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, s.binary, args...)
 	cmd.Env = append(
-		slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "ONCECART_") }),
+		slices.DeleteFunc(os.Environ(), func(setting string) bool {
+			return strings.HasPrefix(setting, "ONCECART_") || strings.HasPrefix(setting, "OTEL_")
+		}),
 		"DATABASE_URL="+s.databases.DatabaseURL,
 		"REDIS_URL="+s.databases.RedisURL,
 		"ONCECART_ADDR="+s.addr,
@@ -75,6 +78,17 @@ func (s *shop) command(ctx context.Context, args ...string) *exec.Cmd {
 	)
 	cmd.Env = append(cmd.Env, s.settings...)
 	return cmd
+}
+
+// awaitDrained is how long it takes until a query no longer says that something is waiting.
+func (s *shop) awaitDrained(ctx context.Context, what, isWaiting string) (time.Duration, error) {
+	for began := time.Now(); time.Since(began) < drainTimeout; time.Sleep(readyInterval) {
+		var waiting bool
+		if err := s.db.QueryRow(ctx, isWaiting).Scan(&waiting); err != nil || !waiting {
+			return time.Since(began), err
+		}
+	}
+	return 0, fmt.Errorf("%s did not drain within %s", what, drainTimeout)
 }
 
 // verify checks that the speed cost no correctness.

@@ -33,7 +33,7 @@ func (s *stage) newServer(number int) (_ *server, err error) {
 	if v.wire, err = newWire(s.databases.DatabaseURL); err != nil {
 		return nil, err
 	}
-	s.Cleanup(v.wire.close)
+	s.Cleanup(func() { _ = v.wire.Close() })
 	if v.log, err = os.OpenFile(filepath.Join(s.dir, v.name+".log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600); err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func (v *server) start(ctx context.Context, settings ...string) error {
 
 func (v *server) launch(ctx context.Context, settings []string) error {
 	// The process outlives the fault that restarts it.
-	cmd := v.stage.command(context.WithoutCancel(ctx), "serve", append(settings, "DATABASE_URL="+v.wire.url)...)
+	cmd := v.stage.command(context.WithoutCancel(ctx), "serve", append(settings, "DATABASE_URL="+v.wire.URL)...)
 	cmd.Stderr = v.log
 	output, err := cmd.StdoutPipe()
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -14,15 +13,15 @@ import (
 	"github.com/Shopify/toxiproxy/v2"
 	"github.com/Shopify/toxiproxy/v2/stream"
 	"github.com/Shopify/toxiproxy/v2/toxics"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/rs/zerolog"
+
+	"oncecart/internal/localdb/localdbtest"
 )
 
 // wire carries one server's connections to PostgreSQL through toxiproxy, and can trap a COMMIT on any of them.
 type wire struct {
-	url      string
-	listener net.Listener
-	trap     atomic.Pointer[trap]
+	*localdbtest.Proxy
+	trap atomic.Pointer[trap]
 }
 
 // A trap lies in wait for one write's COMMIT.
@@ -38,15 +37,10 @@ const toxicName = "commit"
 
 func init() { toxics.Register(toxicName, new(commitToxic)) }
 
-func newWire(databaseURL string) (*wire, error) {
-	config, err := pgconn.ParseConfig(databaseURL)
-	if err != nil {
-		return nil, err
-	}
-	network, upstream := pgconn.NetworkAddress(config.Host, config.Port)
+func newWire(databaseURL string) (_ *wire, err error) {
 	w := new(wire)
 	api := toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop())
-	proxy := toxiproxy.NewProxy(api, "postgres", "", upstream)
+	proxy := toxiproxy.NewProxy(api, "postgres", "", "")
 	for _, direction := range []stream.Direction{stream.Upstream, stream.Downstream} {
 		added, err := proxy.Toxics.AddToxicJson(strings.NewReader(fmt.Sprintf(`{"type": %q, "stream": %q}`, toxicName, direction)))
 		if err != nil {
@@ -55,33 +49,14 @@ func newWire(databaseURL string) (*wire, error) {
 		*added.Toxic.(*commitToxic) = commitToxic{w, direction}
 	}
 
-	if w.listener, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
-		return nil, err
-	}
-	w.url = (&url.URL{
-		Scheme: "postgres", User: url.UserPassword(config.User, config.Password),
-		Host: w.listener.Addr().String(), Path: config.Database, RawQuery: "sslmode=disable",
-	}).String()
-	// The proxy's own loop dials only TCP, and the private PostgreSQL has only a Unix socket.
-	go func() {
-		for id := 0; ; id++ {
-			client, err := w.listener.Accept()
-			if err != nil {
-				return
-			}
-			database, err := net.Dial(network, upstream)
-			if err != nil {
-				_ = client.Close()
-				continue
-			}
-			proxy.Toxics.StartLink(api, fmt.Sprint(id, " up"), client, database, stream.Upstream)
-			proxy.Toxics.StartLink(api, fmt.Sprint(id, " down"), database, client, stream.Downstream)
-		}
-	}()
-	return w, nil
+	// Toxiproxy's own loop dials only TCP, and the private PostgreSQL has only a Unix socket.
+	var links atomic.Int64
+	w.Proxy, err = localdbtest.NewProxy(databaseURL, func(client, database net.Conn) {
+		proxy.Toxics.StartLink(api, fmt.Sprint(links.Add(1)), client, database, stream.Upstream)
+		proxy.Toxics.StartLink(api, fmt.Sprint(links.Add(1)), database, client, stream.Downstream)
+	})
+	return w, err
 }
-
-func (w *wire) close() { _ = w.listener.Close() }
 
 // set lays a trap. Its result waits for the trap to spring.
 func (w *wire) set(direction stream.Direction, release <-chan struct{}) (wait func(context.Context) error) {

@@ -54,22 +54,36 @@ type answer struct {
 	body   gjson.Result
 }
 
-func (c client) post(body []byte) answer {
-	request, _ := http.NewRequest(http.MethodPost, c.server.url+"/graphql", bytes.NewReader(body))
+func answerOf(t testing.TB, status int, body string) answer {
+	parsed := gjson.Parse(body)
+	return answer{Result: parsed.Get("data.@values.0"), t: t, status: status, body: parsed}
+}
+
+// send calls /graphql with the client's token. header replaces any of the usual ones.
+func (c client) send(method, urlQuery string, body []byte, header http.Header) (*http.Response, error) {
+	request, err := http.NewRequest(method, c.server.url+"/graphql?"+urlQuery, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
 	request.Header.Set("Content-Type", "application/json")
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
-	response, err := httpClient.Do(request)
+	maps.Copy(request.Header, header)
+	return httpClient.Do(request)
+}
+
+// post gives the code NO_ANSWER for a lost connection.
+func (c client) post(body []byte) answer {
+	response, err := c.send(http.MethodPost, "", body, nil)
 	if err == nil {
 		defer response.Body.Close()
 		body, err = io.ReadAll(response.Body)
 	}
 	if err != nil {
-		return answer{t: c.t, body: gjson.Parse(fmt.Sprintf(`{"errors":[{"message":%q,"extensions":{"code":"NO_ANSWER"}}]}`, err))}
+		return answerOf(c.t, 0, fmt.Sprintf(`{"errors":[{"message":%q,"extensions":{"code":"NO_ANSWER"}}]}`, err))
 	}
-	parsed := gjson.ParseBytes(body)
-	return answer{Result: parsed.Get("data.@values.0"), t: c.t, status: response.StatusCode, body: parsed}
+	return answerOf(c.t, response.StatusCode, string(body))
 }
 
 func (c client) query(query string, variables ...obj) answer {

@@ -23,7 +23,7 @@ func row(id string) int64 {
 
 func (s *shop) guest() client {
 	s.t.Helper()
-	return s.anonymous.as(s.anonymous.query(`mutation { createGuestSession { token } }`).ok().text("token"))
+	return s.guests(1)[0]
 }
 
 func (s *shop) guests(count int) []client {

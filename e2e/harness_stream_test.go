@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"io"
@@ -30,11 +29,6 @@ var transports = map[string]func(c client, query string, variables obj) stream{
 	"SSE":       client.eventStream,
 }
 
-func answerOf(t testing.TB, status int, body string) answer {
-	parsed := gjson.Parse(body)
-	return answer{Result: parsed.Get("data.@values.0"), t: t, status: status, body: parsed}
-}
-
 func (s stream) next() answer {
 	s.t.Helper()
 	body := s.read()
@@ -47,7 +41,7 @@ func (s stream) ends(how string) {
 	require.Equal(s.t, how, s.read())
 }
 
-// open sends a request to /graphql with the client's token, and leaves the response's body unread.
+// open is send with a body to encode. It leaves the response's body unread.
 func (c client) open(method, urlQuery string, body any, header http.Header) *http.Response {
 	c.t.Helper()
 	text, err := json.Marshal(body)
@@ -55,16 +49,7 @@ func (c client) open(method, urlQuery string, body any, header http.Header) *htt
 	if body == nil {
 		text = nil
 	}
-	request, err := http.NewRequest(method, c.server.url+"/graphql?"+urlQuery, bytes.NewReader(text))
-	require.NoError(c.t, err)
-	request.Header.Set("Content-Type", "application/json")
-	if c.token != "" {
-		request.Header.Set("Authorization", "Bearer "+c.token)
-	}
-	for name, values := range header {
-		request.Header[name] = values
-	}
-	response, err := httpClient.Do(request)
+	response, err := c.send(method, urlQuery, text, header)
 	require.NoError(c.t, err)
 	return response
 }

@@ -3,14 +3,14 @@ package e2e
 import (
 	"io"
 	"net"
-	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 	"github.com/stretchr/testify/require"
+
+	"oncecart/internal/localdb/localdbtest"
 )
 
 // verdict is what a wiretap does with a statement.
@@ -29,26 +29,12 @@ type wiretap struct {
 
 // startTapped adds a server whose statements pass through a wiretap.
 func (s *shop) startTapped(env ...string) (*server, *wiretap) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(s.t, err)
-	s.t.Cleanup(func() { _ = listener.Close() })
-	config, err := pgconn.ParseConfig(s.databaseURL)
-	require.NoError(s.t, err)
-
 	tap := &wiretap{}
 	tap.off()
-	go func() {
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			go tap.relay(conn, config)
-		}
-	}()
-	tapped := url.URL{Scheme: "postgres", User: url.UserPassword(config.User, config.Password),
-		Host: listener.Addr().String(), Path: config.Database, RawQuery: "sslmode=disable"}
-	return s.start(append(env, "DATABASE_URL="+tapped.String())...), tap
+	proxy, err := localdbtest.NewProxy(s.databaseURL, tap.relay)
+	require.NoError(s.t, err)
+	s.t.Cleanup(func() { _ = proxy.Close() })
+	return s.start(append(env, "DATABASE_URL="+proxy.URL)...), tap
 }
 
 // on sets what happens to statements from now on. judge also gets those of the transaction so far,
@@ -88,13 +74,8 @@ func (w *wiretap) atCommitOf(text string, judge func() verdict) {
 	})
 }
 
-func (w *wiretap) relay(server net.Conn, config *pgconn.Config) {
+func (w *wiretap) relay(server, database net.Conn) {
 	defer server.Close()
-	network, address := pgconn.NetworkAddress(config.Host, config.Port)
-	database, err := net.Dial(network, address)
-	if err != nil {
-		return
-	}
 	defer database.Close()
 	var muted atomic.Bool
 	go func() {
