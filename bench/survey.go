@@ -48,7 +48,7 @@ func (s *shop) survey(ctx context.Context) (timed survey, err error) {
 		command.Env = append(os.Environ(), "SURVEY_DATABASE_URL="+copied.databases.DatabaseURL)
 		command.Stdout, command.Stderr = io.MultiWriter(&output, os.Stderr), os.Stderr
 		if failure := command.Run(); failure != nil {
-			err = errors.Join(err, fmt.Errorf("Benchmark%s: %w", kind.benchmark, failure))
+			err = errors.Join(err, fmt.Errorf("the survey, in Benchmark%s: %w", kind.benchmark, failure))
 		}
 		timed.read(output.String(), kind.allowed)
 	}
