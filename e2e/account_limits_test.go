@@ -106,6 +106,7 @@ func TestMailsToOneEmailAreLimited(t *testing.T) {
 		require.Equal(t, map[string]int{"OK": 3, "RATE_LIMITED": 2}, tally(asked), email)
 	}
 	customer.mutate("requestEmailVerification", accepted, "").ok()
+	customer.mutate("requestEmailVerification", accepted, "").ok()
 	customer.mutate("requestEmailVerification", obj{}, "").ok()
 	customer.mutate("requestEmailVerification", obj{}, "").is("RATE_LIMITED")
 	require.True(t, customer.mutate("requestEmailVerification", accepted, "").ok().replayed())

@@ -63,7 +63,7 @@ func TestOrderFiltersReadLittleOfALargeTable(t *testing.T) {
 		jsonb_build_object('id', n, 'key', n) || CASE
 			WHEN n <= 5000 THEN jsonb_build_object('status', 'COMPLETED', 'owner_id', $1::bigint)
 			WHEN n <= 14800 THEN jsonb_build_object('email', n % 2000 || '@example.com')
-			ELSE jsonb_build_object('status', 'AWAITING_PAYMENT', 'expires_at', now() + '1h') END) AS copy`, row(regularID))
+			ELSE jsonb_build_object('email', 'waiting@example.com', 'status', 'AWAITING_PAYMENT', 'expires_at', now() + '1h') END) AS copy`, row(regularID))
 	s.exec("ANALYZE orders")
 	pages := s.count("(SELECT generate_series(1, relpages) FROM pg_class WHERE relname = 'orders') AS pages")
 	conn, err := s.db.Acquire(t.Context())
@@ -85,6 +85,7 @@ func TestOrderFiltersReadLittleOfALargeTable(t *testing.T) {
 		{s.staff, `orders(filter: {status: AWAITING_PAYMENT})` + page, 20},
 		{s.staff, `orders(first: 250, filter: {status: AWAITING_PAYMENT})` + page, 200},
 		{s.staff, `orders(filter: {email: "7@example.com"})` + page, 5},
+		{s.staff, `orders(filter: {email: "waiting@example.com"})` + page, 20},
 		{s.staff, `orders(filter: {status: CONFIRMED, email: "7@example.com"})` + page, 5},
 		{s.staff, `orders(filter: {status: CONFIRMED, hasRefundDue: true})` + page, 0},
 		{s.staff, `orders(filter: {placedBefore: "2020-01-01T00:00:00Z"})` + page, 0},

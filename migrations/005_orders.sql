@@ -47,16 +47,15 @@ CREATE TABLE orders (
   CONSTRAINT orders_amounts CHECK (least(subtotal, discount, shipping, tax, total) >= 0),
   CONSTRAINT orders_key UNIQUE (owner_id, key, placer_id)
 );
--- Every row meets this predicate. It keeps the planner, on a new shop's empty statistics, from choosing this
--- index over orders_key to look up a key. A query that wants it says "id > 0".
-CREATE INDEX orders_owner ON orders (owner_id, id) WHERE id > 0;
-CREATE UNIQUE INDEX orders_cart ON orders (cart_id) WHERE cart_id IS NOT NULL;
-CREATE INDEX orders_unpaid ON orders (owner_id) WHERE status = 'AWAITING_PAYMENT';
--- As above, the second condition only keeps this index from standing in for orders_unpaid.
+-- An order is in just one of these two, so that placing it pays for one.
+CREATE INDEX orders_unpaid ON orders (owner_id, id) WHERE status = 'AWAITING_PAYMENT';
+CREATE INDEX orders_owner ON orders (owner_id, id) WHERE status <> 'AWAITING_PAYMENT';
+-- The second condition only keeps the planner, on a new shop's empty statistics, from taking this for orders_unpaid.
 CREATE INDEX orders_expiry ON orders (expires_at, id) WHERE status = 'AWAITING_PAYMENT' AND expires_at IS NOT NULL;
--- For staff's filters. They leave out unpaid orders, so that placing one does not pay for them.
+CREATE UNIQUE INDEX orders_cart ON orders (cart_id) WHERE cart_id IS NOT NULL;
+-- For staff's filters.
 CREATE INDEX orders_status ON orders (status, id) WHERE status <> 'AWAITING_PAYMENT';
-CREATE INDEX orders_email ON orders (lower(email) COLLATE "C") WHERE status <> 'AWAITING_PAYMENT';
+CREATE INDEX orders_email ON orders (lower(email) COLLATE "C", id);
 CREATE INDEX orders_refund_due ON orders (id) WHERE refund_due > 0;
 
 -- A line with took_stock is also the stock history's entry for that sale.

@@ -40,7 +40,7 @@ CREATE TABLE issued_coupons (
   fingerprint bytea NOT NULL,
   CONSTRAINT issued_coupons_key UNIQUE (customer_id, key)
 );
--- As with orders_owner, the predicate keeps this index out of key look-ups.
+-- The predicate also keeps the planner from taking this index to look up a key.
 CREATE INDEX issued_coupons_wallet ON issued_coupons (customer_id, coupon_id, id) WHERE order_id IS NULL;
 CREATE UNIQUE INDEX issued_coupons_order ON issued_coupons (order_id) WHERE order_id IS NOT NULL;
 

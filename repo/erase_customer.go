@@ -43,7 +43,7 @@ func erase(ctx context.Context, tx *mutation.Tx, id int64) error {
 		return models.Refuse(models.ErrorCodeInvalidState, "An order is waiting in the queue. It must be settled first.")
 	}
 	var orders []*models.Order
-	if err := tx.NewSelect().Model(&orders).Column("id", "status").Where("owner_id = ? AND id > 0", id).Scan(ctx); err != nil {
+	if err := tx.NewSelect().Model(&orders).Column("id", "status").Where("owner_id = ?", id).Scan(ctx); err != nil {
 		return err
 	}
 	orderIDs := make([]int64, len(orders))

@@ -39,10 +39,23 @@ func (s *Shop) findOrders(ctx context.Context, caller models.Caller, filter mode
 			return orders, err
 		}
 	}
+	if narrowest == "owner_id" {
+		var orders []*models.Order
+		err := newestFirst(s.ofOneOwner(query, page), page).Scan(ctx, &orders)
+		return orders, err
+	}
 	if narrowest != "" {
 		query.OrderExpr(narrowest + " DESC")
 	}
 	return all[models.Order](ctx, newestFirst(query, page))
+}
+
+// ofOneOwner reads a page of the unpaid orders and a page of the rest, since each have an index of their own.
+func (s *Shop) ofOneOwner(matching *bun.SelectQuery, page models.Page) *bun.SelectQuery {
+	half := func(status string) *bun.SelectQuery {
+		return newestFirst(matching.Clone().Table("orders").Where(status).Order("owner_id DESC"), page)
+	}
+	return s.db.NewSelect().TableExpr(`((?) UNION ALL (?)) AS halves`, half("status = 'AWAITING_PAYMENT'"), half("status <> 'AWAITING_PAYMENT'"))
 }
 
 // An index on created_at would cost every order. Instead idsAround bisects the ids for a time, since they follow
@@ -67,9 +80,8 @@ func (s *Shop) ordersMatching(caller models.Caller, filter models.OrderFilter) (
 		narrowest = "status"
 	}
 	if filter.Email != nil {
-		// orders_email leaves out unpaid orders, so each half is spelled out to use an index of its own.
 		narrowest = `lower(email) COLLATE "C"`
-		query.Where(narrowest+" = ANY(ARRAY[lower(?)]) AND (status <> 'AWAITING_PAYMENT' OR status = 'AWAITING_PAYMENT')", strings.TrimSpace(*filter.Email))
+		query.Where(narrowest+" = ANY(ARRAY[lower(?)])", strings.TrimSpace(*filter.Email))
 	}
 	if filter.HasRefundDue != nil {
 		query.Where("(refund_due > 0) = ?", *filter.HasRefundDue)
@@ -78,7 +90,7 @@ func (s *Shop) ordersMatching(caller models.Caller, filter models.OrderFilter) (
 		}
 	}
 	ownedBy := func(customerID int64) {
-		query.Where("owner_id = ANY(ARRAY[?::bigint]) AND id > 0", customerID)
+		query.Where("owner_id = ANY(ARRAY[?::bigint])", customerID)
 		narrowest = "owner_id"
 	}
 	if filter.CustomerID != nil {
@@ -101,7 +113,7 @@ func (s *Shop) ordersMatching(caller models.Caller, filter models.OrderFilter) (
 
 // OrdersOfCustomers is the same page of each customer's orders. The caller has been shown those customers.
 func (s *Shop) OrdersOfCustomers(ctx context.Context, customerIDs []int64, page models.Page) (map[int64]*models.OrderConnection, error) {
-	ofOne := s.db.NewSelect().Table("orders").Where("owner_id = ANY(ARRAY[customer]) AND id > 0").Order("owner_id DESC") // as in ordersMatching
+	ofOne := s.ofOneOwner(s.db.NewSelect().Where("owner_id = ANY(ARRAY[customer])"), page)
 	pages, orders, err := pagesOfCustomers(ctx, s, customerIDs, page, ofOne, func(order *models.Order) (int64, int64) { return order.OwnerID, order.ID })
 	if err != nil {
 		return nil, err

@@ -13,8 +13,8 @@ func (s *Shop) RequestEmailVerification(ctx context.Context, origin mutation.Ori
 	if err != nil {
 		return mutation.Result{Err: err}
 	}
-	if origin.Veto == nil && !customer.EmailVerified() {
-		origin.Veto = s.admitVerification(ctx, *customer.Email)
+	if !customer.EmailVerified() && mutation.CheckKey(in.ClientMutationID) == nil {
+		origin.Veto = s.admitVerification(ctx, *customer.Email, in.ClientMutationID)
 	}
 	result := mutation.Run(ctx, s.Runner, origin, in, func(ctx context.Context, tx *mutation.Tx, _ models.Call, _ models.RequestEmailVerificationInput) (int64, error) {
 		if customer.EmailVerified() {
@@ -29,9 +29,10 @@ func (s *Shop) RequestEmailVerification(ctx context.Context, origin mutation.Ori
 	return result
 }
 
-func (s *Shop) admitVerification(ctx context.Context, email string) error {
+// admitVerification counts a key once, so that retries do not use the quota up.
+func (s *Shop) admitVerification(ctx context.Context, email, key string) error {
 	if s.mailer == nil {
 		return mailUnavailable("Email verification")
 	}
-	return s.Limiter.Shared(ctx, verificationsPerEmail, s.emailDigest(email))
+	return s.countOnce(ctx, verificationsPerEmail, s.emailDigest(email), key)
 }
