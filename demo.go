@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"oncecart/internal/mutation"
+	"oncecart/internal/shopifycsv"
 	"oncecart/models"
 	"oncecart/repo"
 	"oncecart/samples"
@@ -15,7 +16,7 @@ import (
 
 // loadSamples fills a shop that has no products. The amounts are whole, so they suit any currency.
 func loadSamples(ctx context.Context, shop *repo.Shop) error {
-	file, err := readProductFile(strings.NewReader(samples.Catalogue), shop)
+	file, err := shopifycsv.Read(strings.NewReader(samples.Catalogue), shop.Currency)
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (c *exportCommand) Run(ctx context.Context, storage *storage) error {
 }
 
 func exportProducts(ctx context.Context, shop *repo.Shop) error {
-	writer, err := shopifycsv.NewWriter(os.Stdout, csvCurrency(shop))
+	writer, err := shopifycsv.NewWriter(os.Stdout, shop.Currency)
 	if err != nil {
 		return err
 	}

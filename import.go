@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"slices"
@@ -32,7 +31,7 @@ type importCommand struct {
 func (c *importCommand) Run(ctx context.Context, storage *storage) error {
 	defer c.File.Close()
 	err := storage.withShop(ctx, localdb.Join, repo.Settings{}, func(shop *repo.Shop) error {
-		file, err := readProductFile(c.File, shop)
+		file, err := shopifycsv.Read(c.File, shop.Currency)
 		if err != nil {
 			return err
 		}
@@ -47,14 +46,6 @@ func (c *importCommand) Run(ctx context.Context, storage *storage) error {
 		return errors.New("nothing was imported")
 	}
 	return err
-}
-
-func readProductFile(from io.Reader, shop *repo.Shop) (*shopifycsv.File, error) {
-	return shopifycsv.Read(from, csvCurrency(shop))
-}
-
-func csvCurrency(shop *repo.Shop) shopifycsv.Currency {
-	return shopifycsv.Currency{Code: shop.Currency.Code, Decimals: shop.Currency.Digits}
 }
 
 func showProgress(total int) func(done int) {

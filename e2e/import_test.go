@@ -78,7 +78,16 @@ func TestImportChangesOnlyWhatTheFileHas(t *testing.T) {
 	require.Equal(t, []string{"Default Title 13.00 0"}, s.summary("jug"))
 	require.Equal(t, []string{"Mug"}, s.staff.titles(`filter: {tags: ["gift"]}`))
 
+	s.mustLoad("Handle,SKU,Price\nmug,MUG-L,9\nmug,MUG-S,4\n")
+	require.Equal(t, []string{"S 4.00 10", "L 9.00 20"}, s.summary("mug"))
+	output, err := s.load("Handle,SKU,Price\nmug,MUG-XL,9\nmug,MUG-S,4\n")
+	require.Error(t, err)
+	require.Contains(t, output, `no SKU of a variant of "mug"`)
+
 	s.mustLoad("Handle,Option1 Name,Option1 Value,Price\nmug,Colour,Red,6\n")
+	output, err = s.load("Handle,SKU,Price\nmug,MUG-S,4\n")
+	require.Error(t, err, "an old price list must not put the archived sizes in the colour's place")
+	require.Contains(t, output, "does not fit the variants")
 	require.Equal(t, []string{"Red 6.00 0"}, s.summary("mug"))
 
 	s.mustLoad("Handle,Title,Status\njug,Jug,archived\n")

@@ -61,13 +61,13 @@ func TestSearchFindsWhatPeopleType(t *testing.T) {
 
 func TestFiltersCombine(t *testing.T) {
 	s := newShop(t)
-	cup := s.product(obj{"title": "Cup", "tags": []string{"Gift", `it's \ new?`}, "vendor": "Kiln", "variants": []obj{{"price": "5", "stock": 1}}})
+	cup := s.product(obj{"title": "Cup", "tags": []string{"Gift", `it's \ new?`}, "vendor": "Kiln\u00a0Cafe\u0301", "variants": []obj{{"price": "5", "stock": 1}}})
 	jug := s.product(obj{"title": "Jug", "tags": []string{"gift"}, "productType": "Jugs", "variants": []obj{{"price": "20", "stock": 0}}})
 	s.product(obj{"title": "Pot", "variants": []obj{{"price": "10", "stock": 0}, {"price": "40"}}})
 	s.collection("table", cup, jug)
 
 	for filter, want := range map[string][]string{
-		`tags: ["GIFT"]`: {"Cup", "Jug"}, `tags: ["gift", "it's \\ new?"]`: {"Cup"}, `vendor: "kiln"`: {"Cup"}, `productType: "jugs"`: {"Jug"},
+		`tags: ["GIFT"]`: {"Cup", "Jug"}, `tags: ["gift", "it's \\ new?"]`: {"Cup"}, `vendor: "kiln café"`: {"Cup"}, `productType: "jugs"`: {"Jug"},
 		`minPrice: "10"`: {"Jug", "Pot"}, `minPrice: "6", maxPrice: "10"`: {"Pot"}, `available: true`: {"Cup", "Pot"}, `available: false`: {"Jug"},
 		`collection: "table"`: {"Cup", "Jug"}, `collection: "table", available: true, maxPrice: "5"`: {"Cup"}, `collection: "none"`: {},
 	} {

@@ -10,11 +10,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Limits on text, in characters. Like the catalogue's other limits they are those of the product CSV, so that
-// whatever is stored can be exported and imported again.
+// Limits on text, in characters.
 const (
 	MaxDescription = 100_000
-	maxLongText    = 2048
+	MaxLongText    = 2048 // URLs, alt text and SEO descriptions
 )
 
 // Content is what the pages of products and of collections have in common.
@@ -42,9 +41,12 @@ type ContentEdit struct {
 
 var handleSyntax = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_.-]*$`)
 
+// IsHandle reports whether a text can be the name in a URL.
+func IsHandle(text string) bool { return handleSyntax.MatchString(text) }
+
 func (e ContentEdit) check(c Checker) {
 	if e.Handle != nil {
-		if !handleSyntax.MatchString(*e.Handle) {
+		if !IsHandle(*e.Handle) {
 			c.Fail("handle", "must be letters, digits and dashes, such as enamel-mug")
 		}
 		c.Text("handle", e.Handle, MaxName)
@@ -56,7 +58,7 @@ func (e ContentEdit) check(c Checker) {
 		c.Fail("descriptionHtml", "must not be given together with description")
 	}
 	c.Text("seoTitle", e.SEOTitle, MaxName)
-	c.Text("seoDescription", e.SEODescription, maxLongText)
+	c.Text("seoDescription", e.SEODescription, MaxLongText)
 }
 
 // Apply sets all but the description, which needs a sanitiser.
@@ -74,8 +76,11 @@ func NormalHandle(handle string) string { return norm.NFC.String(strings.ToLower
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Tidy makes the changes that a trip through a CSV file would: no blank ends, and one kind of line break.
-func Tidy(text string) string {
-	return lineEnds.Replace(strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }))
+func Tidy(text string) string { return lineEnds.Replace(Trim(text)) }
+
+// Trim drops blank ends, with the invisible marks that come along with pasted text.
+func Trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' })
 }
 
 // OptionalText is the text tidied, or nil if nothing is left.
@@ -110,18 +115,21 @@ func (i *Image) Tidied() *Image {
 func (i *Image) check(c Checker) {
 	if i != nil {
 		c.imageURL("url", &i.URL)
-		c.Text("altText", i.AltText, maxLongText)
+		c.Text("altText", i.AltText, MaxLongText)
 	}
 }
 
 func (c Checker) imageURL(field string, text *string) {
-	if text == nil {
-		return
-	}
-	if parsed, err := url.Parse(Tidy(*text)); err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	if text != nil && !IsWebAddress(Tidy(*text)) {
 		c.Fail(field, "must begin with https:// or http://")
 	}
-	c.Text(field, text, maxLongText)
+	c.Text(field, text, MaxLongText)
+}
+
+// IsWebAddress reports whether a text is an http or https URL.
+func IsWebAddress(text string) bool {
+	parsed, err := url.Parse(text)
+	return err == nil && parsed.Hostname() != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
 }
 
 // distinct keeps the first of the items that share a key. It is nil for no items.

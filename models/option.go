@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
-	maxOptions = 3
-	// titleOption tells apart variants that were given no options.
-	titleOption = "Title"
+	// MaxOptions is how many options a product can have.
+	MaxOptions = 3
+	// TitleOption tells apart variants that were given no options.
+	TitleOption = "Title"
 )
 
 // SelectedOption is a variant's value for one option.
@@ -19,7 +22,7 @@ type SelectedOption struct {
 }
 
 func checkOptions(c Checker, options []SelectedOption) {
-	if !c.Count("options", len(options), 0, maxOptions) {
+	if !c.Count("options", len(options), 0, MaxOptions) {
 		return
 	}
 	for i, option := range options {
@@ -37,7 +40,7 @@ func (v *VariantRow) SetOptions(options []SelectedOption) {
 	for _, option := range options {
 		v.Options = append(v.Options, SelectedOption{Name: Tidy(option.Name), Value: Tidy(option.Value)})
 	}
-	if len(v.Options) == 1 && strings.EqualFold(v.Options[0].Name, titleOption) && strings.EqualFold(v.Options[0].Value, DefaultVariantTitle) {
+	if len(v.Options) == 1 && strings.EqualFold(v.Options[0].Name, TitleOption) && strings.EqualFold(v.Options[0].Value, DefaultVariantTitle) {
 		v.Options = nil
 	} else if len(options) > 0 {
 		v.Title = strings.Join(v.OptionValues(), " / ")
@@ -69,8 +72,10 @@ func (d *VariantDetails) OptionNames() (names []string) {
 	return names
 }
 
-// OptionKey is the same for two variants with the same values, whatever their case.
-func OptionKey(values []string) string { return strings.ToLower(strings.Join(values, "\x00")) }
+// OptionKey is the same for two variants with the same values, whatever their case, kind of space or way of encoding accents.
+func OptionKey(values []string) string {
+	return norm.NFC.String(strings.ToLower(strings.Join(strings.Fields(strings.Join(values, "\x00")), " ")))
+}
 
 // Options lists each option with the values that the variants have for it.
 func (p *Product) Options() (options []ProductOption) {
@@ -118,7 +123,7 @@ func (p *Product) SettleVariants(path ...any) error {
 func nameUnnamed(variants []*VariantRow) {
 	taken := map[string]bool{}
 	for _, variant := range variants {
-		if slices.ContainsFunc(variant.Options, func(o SelectedOption) bool { return o.Name != titleOption }) {
+		if slices.ContainsFunc(variant.Options, func(o SelectedOption) bool { return o.Name != TitleOption }) {
 			return // the product has real options, which every variant must be given
 		}
 		taken[OptionKey(variant.OptionValues())] = true
@@ -128,10 +133,10 @@ func nameUnnamed(variants []*VariantRow) {
 			continue
 		}
 		title := Or(variant.SKU, "")
-		for number := i + 1; title == "" || taken[strings.ToLower(title)]; number++ {
+		for number := i + 1; title == "" || taken[OptionKey([]string{title})]; number++ {
 			title = fmt.Sprint("Variant ", number)
 		}
-		taken[strings.ToLower(title)] = true
-		variant.SetOptions([]SelectedOption{{Name: titleOption, Value: title}})
+		taken[OptionKey([]string{title})] = true
+		variant.SetOptions([]SelectedOption{{Name: TitleOption, Value: title}})
 	}
 }

@@ -12,8 +12,8 @@ import (
 // Limits on what one product has.
 const (
 	MaxVariants = 2048
-	maxTags     = 250
-	maxImages   = 250
+	MaxTags     = 250
+	MaxImages   = 250
 )
 
 // KindProduct is the kind of a product's id.
@@ -154,7 +154,7 @@ func (e ProductEdit) check(c Checker) {
 	e.ContentEdit.check(c)
 	c.Text("vendor", e.Vendor, MaxName)
 	c.Text("productType", e.ProductType, MaxName)
-	if c.Count("tags", len(e.Tags), 0, maxTags) {
+	if c.Count("tags", len(e.Tags), 0, MaxTags) {
 		for _, tag := range e.Tags {
 			if strings.Contains(tag, ",") {
 				c.Fail("tags", "must not contain commas: give each tag as an item of its own")
@@ -162,7 +162,7 @@ func (e ProductEdit) check(c Checker) {
 			c.label("tags", &tag)
 		}
 	}
-	if c.Count("images", len(e.Images), 0, maxImages) {
+	if c.Count("images", len(e.Images), 0, MaxImages) {
 		for i, image := range e.Images {
 			image.check(c.In("images", i))
 		}

@@ -137,7 +137,7 @@ func (in VariantInput) Variant(currency Currency) *VariantRow {
 	v := NewVariant()
 	v.SetOptions(in.Options)
 	if in.Title != nil {
-		v.SetOptions([]SelectedOption{{Name: titleOption, Value: *in.Title}})
+		v.SetOptions([]SelectedOption{{Name: TitleOption, Value: *in.Title}})
 	}
 	v.SKU, v.Barcode, v.ImageURL = OptionalText(in.Sku), OptionalText(in.Barcode), OptionalText(in.ImageURL)
 	v.Price, v.CompareAtPrice = currency.Money(in.Price), currency.OptionalMoney(in.CompareAtPrice)

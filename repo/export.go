@@ -2,7 +2,6 @@ package repo
 
 import (
 	"context"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -49,7 +48,7 @@ func eachRow[T any](ctx context.Context, from *db.DB, table string, read func(*d
 func exportedProduct(p *models.Product) *shopifycsv.Product {
 	exported := &shopifycsv.Product{
 		Handle: p.Handle, Title: p.Title, DescriptionHTML: p.DescriptionHTML, Vendor: p.Vendor, Type: p.ProductType, Tags: p.Tags,
-		Status: shopifycsv.Status(strings.ToLower(string(p.Status))), SEOTitle: p.SEOTitle, SEODescription: p.SEODescription,
+		Status: p.Status, SEOTitle: p.SEOTitle, SEODescription: p.SEODescription,
 	}
 	for _, image := range p.Images {
 		exported.Images = append(exported.Images, shopifycsv.Image{URL: image.URL, AltText: models.Or(image.AltText, "")})

@@ -85,7 +85,12 @@ func (im *importer) apply(given *csv.Product, product *models.Product) (listed, 
 	if err := editProduct(product, productEditOf(im.file, given)); err != nil {
 		im.fail(given.Row, csv.ColumnDescription, "is longer than %d characters once it is written as safe HTML; shorten it", models.MaxDescription)
 	}
-	listed = im.match(given, product)
+	listed = match(given, product)
+	if i := slices.Index(listed, nil); i >= 0 && len(product.AllVariants) > 0 && !im.file.HasOptions() {
+		im.fail(given.Variants[i].Row, csv.ColumnOption1Value,
+			"the file lacks this column, and the row has no SKU of a variant of %q; add the column, or give such a SKU", given.Handle)
+		return nil, nil
+	}
 	for i, row := range given.Variants {
 		if listed[i] == nil {
 			if !im.file.Has(csv.ColumnPrice) {
@@ -115,7 +120,7 @@ func productEditOf(file *csv.File, given *csv.Product) models.ProductEdit {
 			DescriptionHTML: column(file, given.DescriptionHTML, csv.ColumnDescription),
 			SEOTitle:        column(file, given.SEOTitle, csv.ColumnSEOTitle),
 			SEODescription:  column(file, given.SEODescription, csv.ColumnSEODescription),
-			Status:          column(file, models.ProductStatus(strings.ToUpper(string(given.Status))), csv.ColumnStatus, csv.ColumnPublished),
+			Status:          column(file, given.Status, csv.ColumnStatus, csv.ColumnPublished),
 		},
 		Vendor:      column(file, given.Vendor, csv.ColumnVendor),
 		ProductType: column(file, given.Type, csv.ColumnType),
@@ -134,7 +139,7 @@ func productEditOf(file *csv.File, given *csv.Product) models.ProductEdit {
 
 // match finds the stored variant for each of a product's rows, or nil: the one with its option values, else the
 // one with its SKU, else the only one. Of several, a live one comes first.
-func (im *importer) match(given *csv.Product, product *models.Product) []*models.VariantRow {
+func match(given *csv.Product, product *models.Product) []*models.VariantRow {
 	matches := make([]*models.VariantRow, len(given.Variants))
 	if len(product.AllVariants) == 0 {
 		return matches
@@ -160,9 +165,6 @@ func (im *importer) match(given *csv.Product, product *models.Product) []*models
 	live := slices.Collect(product.LiveVariants())
 	if len(matches) == 1 && matches[0] == nil && len(given.OptionNames) == 0 && len(live) == 1 {
 		matches[0] = live[0]
-	} else if len(matches) == 1 && matches[0] == nil && !im.file.Has(csv.ColumnOption1Value) {
-		im.fail(given.Row, csv.ColumnOption1Value, "the file lacks this column, and %q has several variants; add it, or the variant's SKU", given.Handle)
-		matches[0] = live[0]
 	}
 	return matches
 }
@@ -170,7 +172,7 @@ func (im *importer) match(given *csv.Product, product *models.Product) []*models
 // applyVariant sets the fields whose columns the file has, and reports whether the stock is one of them.
 func (im *importer) applyVariant(optionNames []string, row csv.Variant, v *models.VariantRow) (setsStock bool) {
 	file, wasTracked := im.file, v.Tracked
-	if file.Has(csv.ColumnOption1Value, csv.ColumnOption2Value, csv.ColumnOption3Value) {
+	if file.HasOptions() {
 		v.SetOptionValues(optionNames, row.OptionValues)
 	}
 	v.Archived = false
@@ -206,18 +208,21 @@ func (im *importer) applyVariant(optionNames []string, row csv.Variant, v *model
 }
 
 // settleUnlisted keeps the variants that the file leaves out, unless they no longer have their product's options.
-// If it leaves out none, it also gives their order.
+// If it leaves out none, it also gives their order. A file with no options, such as a price list, archives and moves none.
 func (im *importer) settleUnlisted(product *models.Product, listed []*models.VariantRow) {
-	complete := true
+	complete := im.file.HasOptions()
 	for variant := range product.LiveVariants() {
 		if slices.Contains(listed, variant) {
 			continue
 		}
-		if slices.EqualFunc(variant.OptionNames(), listed[0].OptionNames(), strings.EqualFold) && len(variant.Options) > 0 {
+		switch {
+		case !im.file.HasOptions():
+			im.report.Notes[noteNotListed]++
+		case slices.EqualFunc(variant.OptionNames(), listed[0].OptionNames(), strings.EqualFold) && len(variant.Options) > 0:
 			variant.SetOptionValues(listed[0].OptionNames(), variant.OptionValues())
 			complete = false
 			im.report.Notes[noteNotListed]++
-		} else {
+		default:
 			variant.Archived = true
 			im.report.Notes[noteArchived]++
 		}

@@ -1,12 +1,18 @@
 package search
 
-import "strings"
+import (
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
 
 const (
 	// maxTextLength is how far into one text, in characters, words are looked for.
 	maxTextLength = 20_000
 	// maxVectorBytes stays clear of the megabyte that a tsvector can hold.
 	maxVectorBytes = 800_000
+	// maxFacetLength, in characters, stays within the 2 kB that one term can have.
+	maxFacetLength = 500
 	// inTitle marks the terms of a title. No word begins with it.
 	inTitle = "^"
 )
@@ -71,7 +77,8 @@ func (d *Document) add(lexeme ...string) {
 
 var quoting = strings.NewReplacer(`'`, `''`, `\`, `\\`)
 
-// Facet is a tsquery for the documents that were given this value, in any letter case.
+// Facet is a tsquery for the documents that were given this value, whatever its case, kind of space or way of encoding accents.
 func Facet(name, value string) string {
-	return "'#" + name + ":" + quoting.Replace(strings.ToLower(value)) + "'"
+	value = norm.NFC.String(strings.ToLower(strings.Join(strings.Fields(value), " ")))
+	return "'#" + name + ":" + quoting.Replace(truncate(value, maxFacetLength)) + "'"
 }

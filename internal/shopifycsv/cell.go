@@ -2,21 +2,13 @@ package shopifycsv
 
 import (
 	"maps"
-	"net/url"
-	"regexp"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-)
+	"golang.org/x/text/width"
 
-// trim also drops the invisible marks that come along with pasted text.
-func trim(cell string) string {
-	return strings.TrimFunc(cell, func(r rune) bool {
-		return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff'
-	})
-}
+	"oncecart/models"
+)
 
 func tooLong(text string, maxLength int) bool {
 	return len(text) > maxLength && utf8.RuneCountInString(text) > maxLength
@@ -29,6 +21,8 @@ func (p *parser) isText(column Column) bool {
 		p.fail(column, `%s is not UTF-8 text; save the file as "CSV UTF-8"`, quote(cell))
 	case strings.Contains(cell, "\x00"):
 		p.fail(column, "%s contains a NUL byte; remove it", quote(cell))
+	case isErrorValue(cell):
+		p.fail(column, "%s is a spreadsheet's error value; correct the formula, or put an apostrophe before it", quote(cell))
 	default:
 		return true
 	}
@@ -46,17 +40,15 @@ func (p *parser) checkText(column Column, text string, maxLength int) string {
 	return strings.Clone(text) // or it would keep its whole row in memory
 }
 
-var handleSyntax = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_.-]*$`)
-
 func (p *parser) handle() string {
-	handle := p.text(ColumnHandle, maxTextLength)
+	handle := p.text(ColumnHandle, models.MaxName)
 	switch {
 	case handle == "":
 		p.fail(ColumnHandle, `is blank; every row needs its product's handle, such as "blue-mug"`)
-	case !handleSyntax.MatchString(handle):
+	case !models.IsHandle(handle):
 		p.fail(ColumnHandle, `%s is not a valid handle; use letters, digits and hyphens, as in "blue-mug"`, quote(handle))
 	}
-	return norm.NFC.String(strings.ToLower(handle))
+	return models.NormalHandle(handle)
 }
 
 // code reads a SKU or a barcode, which spreadsheets mistake for numbers.
@@ -64,15 +56,12 @@ func (p *parser) code(column Column) string {
 	if scientificNotation.MatchString(p.cells[column]) {
 		p.fail(column, "%s %v", quote(p.cells[column]), errRounded)
 	}
-	return p.checkText(column, unescapeCode(p.cells[column]), maxTextLength)
+	return p.checkText(column, unescapeCode(p.cells[column]), models.MaxName)
 }
 
 func (p *parser) url(column Column) string {
-	text := p.text(column, maxLongTextLength)
-	if text == "" {
-		return ""
-	}
-	if parsed, err := url.Parse(text); err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	text := p.text(column, models.MaxLongText)
+	if text != "" && !models.IsWebAddress(text) {
 		p.fail(column, "%s is not a web address; write one that begins with https:// or http://", quote(text))
 	}
 	return text
@@ -108,8 +97,9 @@ var (
 	trackers = flagsAnd(map[string]bool{"shopify": true, "shipwire": true, "amazon_marketplace_web": true},
 		"shopify to track stock, or leave it blank")
 	// Shopify's unlisted products are hidden from the catalogue, so they must not come out active.
-	statuses = vocabulary[Status]{map[string]Status{"active": Active, "draft": Draft, "archived": Archived, "unlisted": Draft},
-		"active, draft or archived"}
+	statuses = vocabulary[models.ProductStatus]{map[string]models.ProductStatus{
+		"active": models.ProductStatusActive, "draft": models.ProductStatusDraft, "archived": models.ProductStatusArchived, "unlisted": models.ProductStatusDraft,
+	}, "active, draft or archived"}
 )
 
 func flagsAnd(meanings map[string]bool, advice string) vocabulary[bool] {
@@ -121,7 +111,7 @@ func choose[T any](p *parser, column Column, words vocabulary[T], ifBlank T) T {
 	if !p.filled(column) {
 		return ifBlank
 	}
-	meaning, known := words.meanings[strings.ToLower(p.cells[column])]
+	meaning, known := words.meanings[strings.ToLower(width.Fold.String(p.cells[column]))]
 	if !known {
 		p.fail(column, "%s is not a known value; write %s", quote(p.cells[column]), words.advice)
 	}

@@ -3,6 +3,10 @@ package shopifycsv
 import (
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
+
+	"oncecart/models"
 )
 
 // Column is a column that the package knows, under either spelling.
@@ -78,8 +82,8 @@ var spellings = [columnCount][]string{
 }
 
 var (
-	optionNameColumns  = [maxOptions]Column{ColumnOption1Name, ColumnOption2Name, ColumnOption3Name}
-	optionValueColumns = [maxOptions]Column{ColumnOption1Value, ColumnOption2Value, ColumnOption3Value}
+	optionNameColumns  = [models.MaxOptions]Column{ColumnOption1Name, ColumnOption2Name, ColumnOption3Name}
+	optionValueColumns = [models.MaxOptions]Column{ColumnOption1Value, ColumnOption2Value, ColumnOption3Value}
 )
 
 // String returns the column's older name.
@@ -100,12 +104,12 @@ func columnNamed(heading string) (Column, bool) {
 	return column, known
 }
 
-// headingKey drops what people vary in a heading: case, spaces and punctuation.
+// headingKey drops what people vary in a heading: case, width, spaces and punctuation.
 func headingKey(heading string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, heading)
+	}, width.Fold.String(heading))
 }

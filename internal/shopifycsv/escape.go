@@ -27,10 +27,18 @@ func unescapeFormula(cell string) string {
 // looksLikeFormula looks past apostrophes, so that text which already begins
 // with one gains another and survives unescaping.
 func looksLikeFormula(text string) bool {
-	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, func(r rune) bool {
-		return r == '\'' || unicode.IsSpace(r)
-	}))
-	return strings.ContainsRune("=+-@＝＋－＠", first)
+	text = strings.TrimLeftFunc(text, func(r rune) bool { return r == '\'' || unicode.IsSpace(r) })
+	first, _ := utf8.DecodeRuneInString(text)
+	return strings.ContainsRune("=+-@＝＋－＠", first) || isErrorValue(text)
+}
+
+// isErrorValue reports whether a cell is what a spreadsheet saves for a formula that failed.
+func isErrorValue(cell string) bool {
+	switch cell {
+	case "#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!":
+		return true
+	}
+	return false
 }
 
 var (

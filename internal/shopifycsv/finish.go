@@ -4,26 +4,22 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-)
 
-// Shopify gives a product with no options this placeholder option.
-const (
-	placeholderOptionName  = "Title"
-	placeholderOptionValue = "Default Title"
+	"oncecart/models"
 )
 
 // finish makes the checks that need all of a product's rows.
 func (p *parser) finish(product *partialProduct) *Product {
-	product.Status = cmp.Or(product.Status, Active)
-	if product.Status == Active && product.published == formatFlag(false) {
-		product.Status = Draft
+	product.Status = cmp.Or(product.Status, models.ProductStatusActive)
+	if product.Status == models.ProductStatusActive && product.published == formatFlag(false) {
+		product.Status = models.ProductStatusDraft
 	}
 	if product.Title == "" && p.file.Has(ColumnTitle) {
 		p.failAt(product.Row, ColumnTitle, "no row of %s has a title; add one, or correct the handle", quote(product.Handle))
 	}
 	switch {
-	case len(product.Variants) > maxVariants:
-		p.failAt(product.Variants[maxVariants].Row, ColumnHandle, "%s has more than %d variants; split it into several products", quote(product.Handle), maxVariants)
+	case len(product.Variants) > models.MaxVariants:
+		p.failAt(product.Variants[models.MaxVariants].Row, ColumnHandle, "%s has more than %d variants; split it into several products", quote(product.Handle), models.MaxVariants)
 	case len(product.Variants) > 0:
 		p.settleOptions(product)
 		p.checkVariantsDiffer(product.Product)
@@ -63,18 +59,24 @@ func (p *parser) settleOptions(product *partialProduct) {
 	}
 }
 
+// isPlaceholderOption knows the option that Shopify gives a product with none.
 func isPlaceholderOption(name, value string) bool {
-	return (name == "" || strings.EqualFold(name, placeholderOptionName)) &&
-		(value == "" || strings.EqualFold(value, placeholderOptionValue))
+	return (name == "" || strings.EqualFold(name, models.TitleOption)) &&
+		(value == "" || strings.EqualFold(value, models.DefaultVariantTitle))
 }
 
 func (p *parser) checkVariantsDiffer(product *Product) {
 	rowsByValues := map[string]int{}
 	for _, variant := range product.Variants {
-		key := strings.ToLower(strings.Join(variant.OptionValues, "\x00"))
+		key := models.OptionKey(variant.OptionValues)
+		if !p.file.HasOptions() {
+			key = variant.SKU
+		}
 		switch row, seen := rowsByValues[key]; {
 		case !seen:
 			rowsByValues[key] = variant.Row
+		case !p.file.HasOptions() && key != "":
+			p.failAt(variant.Row, ColumnSKU, "%s repeats the variant on row %d; remove one, or add the option columns", quote(key), row)
 		case len(product.OptionNames) == 0 && key == "":
 			p.failAt(variant.Row, ColumnOption1Value, "%s already has a variant on row %d; give both an option name and value, or remove one", quote(product.Handle), row)
 		case key != "":

@@ -10,6 +10,8 @@ import (
 	"github.com/bojanz/currency"
 	cldr "golang.org/x/text/currency"
 	"golang.org/x/text/width"
+
+	"oncecart/models"
 )
 
 // numberReader reads the numbers of one file.
@@ -18,7 +20,7 @@ import (
 // fits its column, and that guess stands only if the file's other numbers use
 // their marks in the same way.
 type numberReader struct {
-	currency           Currency
+	currency           models.Currency
 	currencySigns      []string
 	sawPoint, sawComma bool // as decimal marks
 	guesses            []guess
@@ -31,7 +33,7 @@ type guess struct {
 	decimalMark byte // the one that the guess takes the file to use
 }
 
-func newNumberReader(c Currency) *numberReader {
+func newNumberReader(c models.Currency) *numberReader {
 	signs := []string{c.Code}
 	if unit, err := cldr.ParseISO(c.Code); err == nil {
 		signs = append(signs, fmt.Sprint(cldr.NarrowSymbol(unit)))
@@ -72,7 +74,7 @@ func (r *numberReader) read(row int, column Column, cell string) (int64, error) 
 
 func (r *numberReader) decimals(column Column) int {
 	if isPrice(column) {
-		return r.currency.Decimals
+		return r.currency.Digits
 	}
 	return 0
 }
@@ -86,7 +88,7 @@ func (r *numberReader) checkUnit(column Column, unit string) error {
 			if !slices.ContainsFunc(r.currencySigns, func(own string) bool {
 				return strings.EqualFold(own, sign) || strings.EqualFold(own+".", sign)
 			}) {
-				return fmt.Errorf("is not a price in the shop's currency; write the amount in %s, with no sign", r.currency.Code)
+				return fmt.Errorf("is not a price in the shop's currency; write only the amount in %s", r.currency.Code)
 			}
 		}
 		return nil
@@ -102,7 +104,7 @@ func (r *numberReader) checkUnit(column Column, unit string) error {
 func (r *numberReader) scale(column Column, n numeral) (int64, error) {
 	decimals, limit := r.decimals(column), int64(maxCount)
 	if isPrice(column) {
-		limit = maxPriceMinor
+		limit = int64(models.MaxMoney)
 	}
 	fraction := n.fraction + strings.Repeat("0", decimals)
 	value, err := strconv.ParseInt("0"+n.whole+fraction[:decimals], 10, 64)
@@ -116,7 +118,7 @@ func (r *numberReader) scale(column Column, n numeral) (int64, error) {
 		value++ // weights converted from pounds have fractions of a gram
 	}
 	if err != nil || value > limit {
-		return 0, fmt.Errorf("is too large; the limit is %s", formatMinor(limit, decimals))
+		return 0, fmt.Errorf("is too large; the limit is %s", models.FormatDecimal(limit, decimals))
 	}
 	if n.negative {
 		return -value, nil
@@ -145,13 +147,4 @@ func (r *numberReader) explain(g guess) string {
 		otherwise = "use decimal points throughout the file"
 	}
 	return fmt.Sprintf("%q could mean %s or %s; write %[2]s for the first, or %[4]s for the second", g.digits, thousands, decimal, otherwise)
-}
-
-// formatMinor writes an amount that is not negative, with all its decimals.
-func formatMinor(minor int64, decimals int) string {
-	digits := fmt.Sprintf("%0*d", decimals+1, minor)
-	if decimals == 0 {
-		return digits
-	}
-	return digits[:len(digits)-decimals] + "." + digits[len(digits)-decimals:]
 }

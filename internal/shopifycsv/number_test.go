@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"oncecart/models"
 )
 
 // readNumber reads a cell from a file whose only other number is a compare-at price.
-func readNumber(currency Currency, column Column, cell, compareAt string) (int64, error) {
+func readNumber(currency models.Currency, column Column, cell, compareAt string) (int64, error) {
 	text := fmt.Sprintf("Handle,%s,Compare-at price\nmug,\"%s\",\"%s\"", column, cell, compareAt)
 	file, err := Read(strings.NewReader(text), currency)
 	if err != nil {
@@ -21,7 +23,7 @@ func readNumber(currency Currency, column Column, cell, compareAt string) (int64
 
 func TestNumbersRead(t *testing.T) {
 	for _, c := range []struct {
-		currency        Currency
+		currency        models.Currency
 		column          Column
 		cell, compareAt string
 		want            int64
@@ -32,12 +34,12 @@ func TestNumbersRead(t *testing.T) {
 		{usd, ColumnPrice, "$1,234.50 usd", "", 123450},
 		{usd, ColumnPrice, "1,234", "9.99", 123400},
 		{usd, ColumnPrice, "12,34,567", "", 123456700},
-		{usd, ColumnPrice, "10000000000000", "", maxPriceMinor},
+		{usd, ColumnPrice, "10000000000000", "", int64(models.MaxMoney)},
 		{eur, ColumnPrice, "1\u202f234,50\u00a0€", "", 123450},
 		{eur, ColumnPrice, "1.234", "9,99", 123400},
-		{Currency{"CHF", 2}, ColumnPrice, "CHF 1’234.50", "", 123450},
-		{Currency{"DKK", 2}, ColumnPrice, "49,95 kr.", "", 4995},
-		{Currency{"CAD", 2}, ColumnPrice, "$5", "", 500},
+		{models.Currency{Code: "CHF", Digits: 2}, ColumnPrice, "CHF 1’234.50", "", 123450},
+		{models.Currency{Code: "DKK", Digits: 2}, ColumnPrice, "49,95 kr.", "", 4995},
+		{models.Currency{Code: "CAD", Digits: 2}, ColumnPrice, "$5", "", 500},
 		{jpy, ColumnPrice, "￥１，２００", "", 1200},
 		{jpy, ColumnPrice, "999.00", "", 999},
 		{jod, ColumnPrice, "12.345", "", 12345},
@@ -55,7 +57,7 @@ func TestNumbersRead(t *testing.T) {
 
 func TestNumbersRefused(t *testing.T) {
 	for _, c := range []struct {
-		currency              Currency
+		currency              models.Currency
 		column                Column
 		cell, compareAt, says string
 	}{

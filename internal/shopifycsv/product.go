@@ -5,35 +5,10 @@
 // [Writer] writes files that read back unchanged.
 package shopifycsv
 
-// Limits that Read enforces. Lengths count characters.
-const (
-	maxTextLength        = 255
-	maxLongTextLength    = 2048 // URLs, alt text and SEO descriptions
-	maxDescriptionLength = 100_000
-	maxOptions           = 3
-	maxTags              = 250
-	maxImages            = 250
-	maxVariants          = 2048
-	maxPriceMinor        = 1_000_000_000_000_000
-	maxCount             = 1<<31 - 1 // quantities, grams and image positions
-)
+import "oncecart/models"
 
-// Currency is the shop's currency. The file itself names none.
-type Currency struct {
-	Code     string // ISO 4217, such as "USD"
-	Decimals int    // 2 for USD, 0 for JPY, 3 for JOD
-}
-
-// Status says whether a product is on sale.
-type Status string
-
-// A product is Active unless its Status cell says otherwise. One that is
-// active but not published is a Draft.
-const (
-	Draft    Status = "draft"
-	Active   Status = "active"
-	Archived Status = "archived"
-)
+// maxCount bounds quantities, grams and image positions. The other limits are the catalogue's.
+const maxCount = models.MaxStock
 
 // Product is all the rows that share a handle. A field whose cell is blank or
 // whose column is absent has its zero value unless noted; [File.Has] tells
@@ -45,8 +20,8 @@ type Product struct {
 	DescriptionHTML string // as in the file: not sanitised
 	Vendor          string
 	Type            string
-	Tags            []string // distinct, whatever their case
-	Status          Status
+	Tags            []string             // distinct, whatever their case
+	Status          models.ProductStatus // active if blank, and a draft if active but not published
 	SEOTitle        string
 	SEODescription  string
 	OptionNames     []string  // at most 3; none for Shopify's "Default Title"
@@ -63,7 +38,7 @@ type Image struct {
 // Variant is one thing that can be bought.
 type Variant struct {
 	Row                 int
-	OptionValues        []string // one per option name; distinct within the product, whatever their case
+	OptionValues        []string // one per option name; distinct within the product, unless the file has no options and SKUs tell its rows apart
 	SKU                 string   // may be blank or repeat, as in Shopify
 	Barcode             string
 	PriceMinor          int64

@@ -8,6 +8,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"oncecart/models"
 )
 
 // File is a product CSV that was read without a problem.
@@ -24,13 +26,16 @@ func (f *File) Has(columns ...Column) bool {
 	return slices.ContainsFunc(columns, func(c Column) bool { return f.headings[c] != "" })
 }
 
+// HasOptions reports whether the file says which options its variants have.
+func (f *File) HasOptions() bool { return f.Has(optionValueColumns[:]...) }
+
 // Heading is the column's name as the file spells it, or its older one if the file lacks it.
 func (f *File) Heading(column Column) string { return cmp.Or(f.headings[column], column.String()) }
 
 // Read reads a whole product CSV, whose prices are in the given currency.
 // If the content is at fault the error is an [*InvalidFileError]; any other
 // error comes from r.
-func Read(r io.Reader, currency Currency) (*File, error) {
+func Read(r io.Reader, currency models.Currency) (*File, error) {
 	sheet, err := openSheet(r)
 	if err != nil {
 		return nil, err

@@ -11,13 +11,16 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+
+	"oncecart/models"
+	"oncecart/samples"
 )
 
 var (
-	usd = Currency{"USD", 2}
-	eur = Currency{"EUR", 2}
-	jpy = Currency{"JPY", 0}
-	jod = Currency{"JOD", 3}
+	usd = models.Currency{Code: "USD", Digits: 2}
+	eur = models.Currency{Code: "EUR", Digits: 2}
+	jpy = models.Currency{Code: "JPY", Digits: 0}
+	jod = models.Currency{Code: "JOD", Digits: 3}
 )
 
 func mustRead(t *testing.T, text string) *File {
@@ -63,7 +66,7 @@ jug,,,,,,,,,,,,,deny,,,,,,https://example.com/a.jpg,1,Front,,,,
 `
 	want := []*Product{{
 		Row: 2, Handle: "jug", Title: "Milk Jug", DescriptionHTML: "<p>Pours\nwell</p>", Vendor: "Hill Pottery", Type: "Jugs",
-		Tags: []string{"kitchen", "Gift"}, Status: Active, SEOTitle: "Jug", SEODescription: "A jug", OptionNames: []string{"Size"},
+		Tags: []string{"kitchen", "Gift"}, Status: models.ProductStatusActive, SEOTitle: "Jug", SEODescription: "A jug", OptionNames: []string{"Size"},
 		Images: []Image{{"https://example.com/a.jpg", "Front"}, {"https://example.com/b.jpg", "Back"}},
 		Variants: []Variant{
 			{
@@ -105,6 +108,7 @@ func TestReadFilesAsPeopleSaveThem(t *testing.T) {
 		"blank rows":       strings.ReplaceAll(clean, "\n", "\n,,,,,\n\n"),
 		"stray spaces":     strings.ReplaceAll(clean, ",", "\u00a0, "),
 		"letter case":      strings.NewReplacer(header, strings.ToUpper(header), "pot,,", "POT,,", "TRUE", "Yes", "FALSE", "0").Replace(clean),
+		"full width":       strings.NewReplacer("Price", "Ｐｒｉｃｅ", "FALSE", "ＦＡＬＳＥ").Replace(clean),
 		"currency signs":   strings.NewReplacer("19.90", "19.90 USD", "1200", `"$1,200"`).Replace(clean),
 		"repeated header":  strings.Replace(clean, "cup,", header+"cup,", 1),
 		"filled down":      strings.Replace(clean, "pot,,,", "pot,Café Pot,Size,", 1),
@@ -118,9 +122,9 @@ func TestReadFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestReadStatus(t *testing.T) {
-	for cells, want := range map[string]Status{
-		",": Active, "active,true": Active, "Active,false": Draft, ",no": Draft,
-		"draft,true": Draft, "unlisted,true": Draft, "ARCHIVED,false": Archived,
+	for cells, want := range map[string]models.ProductStatus{
+		",": models.ProductStatusActive, "active,true": models.ProductStatusActive, "Active,false": models.ProductStatusDraft, ",no": models.ProductStatusDraft,
+		"draft,true": models.ProductStatusDraft, "unlisted,true": models.ProductStatusDraft, "ARCHIVED,false": models.ProductStatusArchived,
 	} {
 		require.Equal(t, want, mustRead(t, "Handle,Status,Published\nmug,"+cells).Products[0].Status, cells)
 	}
@@ -130,7 +134,7 @@ func TestReadTellsAbsentColumnsFromBlankCells(t *testing.T) {
 	file := mustRead(t, "Handle,Vendor\nmug,\n")
 	require.True(t, file.Has(ColumnVendor))
 	require.False(t, file.Has(ColumnTitle, ColumnPrice))
-	require.Equal(t, []*Product{{Row: 2, Handle: "mug", Status: Active}}, file.Products)
+	require.Equal(t, []*Product{{Row: 2, Handle: "mug", Status: models.ProductStatusActive}}, file.Products)
 }
 
 func TestReadNotesWhatItSkipped(t *testing.T) {
@@ -182,6 +186,10 @@ func TestReadRefuses(t *testing.T) {
 		{options + "mug,,S", 2, "Option1 Name", "name the option"},
 		{"Handle,Option1 Name,Price\nmug,Size,1", 2, "Option1 Value", "blank"},
 		{"Handle,Option1 Name,Option1 Value,Option2 Name,Option2 Value\nmug,Size,S,size,M", 2, "Option2 Name", "two options"},
+		{"Handle,SKU\nmug,A\nmug,B\nmug,A", 4, "SKU", "repeats the variant on row 2"},
+		{options + "mug,Size,250 g\nmug,,250\u00a0g", 3, "Option1 Value", "repeats the variant on row 2"},
+		{"Handle,Vendor\nmug,#N/A", 2, "Vendor", "error value"},
+		{"Handle,Price\nmug,#DIV/0!", 2, "Price", "error value"},
 		{"Handle,Status\nmug,live", 2, "Status", "active, draft or archived"},
 		{"Handle,Inventory tracker\nmug,n/a", 2, "Inventory tracker", "shopify"},
 		{"Handle,Barcode\nmug,5.01234E+12", 2, "Barcode", "scientific notation"},
@@ -217,6 +225,18 @@ func TestReadPassesOnReadErrors(t *testing.T) {
 		text := strings.NewReader("Handle,Title\n" + repeatRow("mug-%d,Mug\n", rows))
 		_, err := Read(io.MultiReader(text, iotest.ErrReader(broken)), usd)
 		require.ErrorIs(t, err, broken)
+	}
+}
+
+func TestSampleCatalogueReadsInAnyCurrency(t *testing.T) {
+	for _, currency := range []models.Currency{usd, jpy, jod} {
+		file, err := Read(strings.NewReader(samples.Catalogue), currency)
+		require.NoError(t, err)
+		require.Empty(t, file.Notes)
+		mug := file.Products[0]
+		require.Equal(t, "enamel-mug", mug.Handle)
+		require.Len(t, mug.Variants, 1)
+		require.EqualValues(t, 1000, mug.Variants[0].Quantity)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"oncecart/models"
 )
 
 // partialProduct gathers a product's rows. In a sorted sheet they come in any
@@ -12,7 +14,7 @@ type partialProduct struct {
 	*Product
 	tags           string
 	published      string
-	optionNames    [maxOptions]string
+	optionNames    [models.MaxOptions]string
 	imagePositions []int64 // parallel to Images
 }
 
@@ -42,20 +44,20 @@ func (p *parser) readProductCells(product *partialProduct) {
 	setText := func(field *string, column Column, maxLength int) {
 		setOnce(p, field, column, p.text(column, maxLength))
 	}
-	setText(&product.Title, ColumnTitle, maxTextLength)
-	setText(&product.DescriptionHTML, ColumnDescription, maxDescriptionLength)
-	setText(&product.Vendor, ColumnVendor, maxTextLength)
-	setText(&product.Type, ColumnType, maxTextLength)
-	setText(&product.SEOTitle, ColumnSEOTitle, maxTextLength)
-	setText(&product.SEODescription, ColumnSEODescription, maxLongTextLength)
+	setText(&product.Title, ColumnTitle, models.MaxName)
+	setText(&product.DescriptionHTML, ColumnDescription, models.MaxDescription)
+	setText(&product.Vendor, ColumnVendor, models.MaxName)
+	setText(&product.Type, ColumnType, models.MaxName)
+	setText(&product.SEOTitle, ColumnSEOTitle, models.MaxName)
+	setText(&product.SEODescription, ColumnSEODescription, models.MaxLongText)
 	for i, column := range optionNameColumns {
-		setText(&product.optionNames[i], column, maxTextLength)
+		setText(&product.optionNames[i], column, models.MaxName)
 	}
 	setOnce(p, &product.Status, ColumnStatus, choose(p, ColumnStatus, statuses, ""))
 	if p.filled(ColumnPublished) {
 		setOnce(p, &product.published, ColumnPublished, formatFlag(choose(p, ColumnPublished, flags, true)))
 	}
-	setText(&product.tags, ColumnTags, maxDescriptionLength)
+	setText(&product.tags, ColumnTags, models.MaxDescription)
 	if product.Tags == nil && p.filled(ColumnTags) {
 		product.Tags = p.splitTags(product.tags)
 	}
@@ -73,7 +75,7 @@ func setOnce[T ~string](p *parser, field *T, column Column, value T) {
 }
 
 func (p *parser) readImageCells(product *partialProduct) {
-	image := Image{URL: p.url(ColumnImageURL), AltText: p.text(ColumnImageAltText, maxLongTextLength)}
+	image := Image{URL: p.url(ColumnImageURL), AltText: p.text(ColumnImageAltText, models.MaxLongText)}
 	if image.URL == "" {
 		if image.AltText != "" {
 			p.skipped.altTextsWithNoImage++
@@ -89,8 +91,8 @@ func (p *parser) readImageCells(product *partialProduct) {
 		p.skipped.repeatedImages++
 		return
 	}
-	if len(product.Images) == maxImages {
-		p.fail(ColumnImageURL, "%s has more than %d images; remove some", quote(product.Handle), maxImages)
+	if len(product.Images) == models.MaxImages {
+		p.fail(ColumnImageURL, "%s has more than %d images; remove some", quote(product.Handle), models.MaxImages)
 		return
 	}
 	at, _ := slices.BinarySearch(product.imagePositions, position+1)
@@ -106,7 +108,7 @@ func (p *parser) readVariantCells(product *partialProduct) {
 	}
 	variant := Variant{
 		Row:              p.sheet.row,
-		OptionValues:     make([]string, maxOptions),
+		OptionValues:     make([]string, models.MaxOptions),
 		SKU:              p.code(ColumnSKU),
 		Barcode:          p.code(ColumnBarcode),
 		PriceMinor:       p.number(ColumnPrice),
@@ -119,7 +121,7 @@ func (p *parser) readVariantCells(product *partialProduct) {
 		Taxable:          choose(p, ColumnTaxable, flags, true),
 	}
 	for i, column := range optionValueColumns {
-		variant.OptionValues[i] = p.text(column, maxTextLength)
+		variant.OptionValues[i] = p.text(column, models.MaxName)
 	}
 	if p.filled(ColumnCompareAtPrice) {
 		variant.CompareAtPriceMinor = new(p.number(ColumnCompareAtPrice))
@@ -140,15 +142,15 @@ func (p *parser) filled(columns ...Column) bool {
 func (p *parser) splitTags(list string) []string {
 	var tags []string
 	for tag := range strings.SplitSeq(list, ",") {
-		tag = trim(tag)
+		tag = models.Trim(tag)
 		switch {
 		case tag == "" || slices.ContainsFunc(tags, func(other string) bool { return strings.EqualFold(other, tag) }):
 			continue
-		case len(tags) == maxTags:
-			p.fail(ColumnTags, "has more than %d tags; remove some", maxTags)
+		case len(tags) == models.MaxTags:
+			p.fail(ColumnTags, "has more than %d tags; remove some", models.MaxTags)
 			return tags
-		case tooLong(tag, maxTextLength):
-			p.fail(ColumnTags, "the tag %s is longer than %d characters; shorten it, or put commas between tags", quote(tag), maxTextLength)
+		case tooLong(tag, models.MaxName):
+			p.fail(ColumnTags, "the tag %s is longer than %d characters; shorten it, or put commas between tags", quote(tag), models.MaxName)
 		}
 		tags = append(tags, tag)
 	}

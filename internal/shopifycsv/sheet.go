@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"oncecart/models"
 )
 
 // headerSearchBytes leaves room for any title above the header.
@@ -105,7 +107,7 @@ func (s *sheet) next() ([]string, error) {
 	s.row += firstLine - s.lastLine
 	s.lastLine = lastCellLine + strings.Count(cells[len(cells)-1], "\n")
 	for i, cell := range cells {
-		cells[i] = trim(cell)
+		cells[i] = models.Trim(cell)
 	}
 	return cells, nil
 }

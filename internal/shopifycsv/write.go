@@ -2,10 +2,11 @@ package shopifycsv
 
 import (
 	"encoding/csv"
-	"fmt"
 	"io"
 	"strconv"
 	"strings"
+
+	"oncecart/models"
 )
 
 // Writer writes products in the older spelling of the columns, one at a time.
@@ -15,14 +16,14 @@ import (
 // handles in lower case.
 type Writer struct {
 	csv      *csv.Writer
-	currency Currency
+	currency models.Currency
 }
 
 type record [columnCount]string
 
 // NewWriter writes the header, after the byte-order mark by which Excel knows
 // UTF-8. Call Flush after the last product.
-func NewWriter(w io.Writer, currency Currency) (*Writer, error) {
+func NewWriter(w io.Writer, currency models.Currency) (*Writer, error) {
 	var header record
 	for column := range columnCount {
 		header[column] = column.String()
@@ -32,24 +33,15 @@ func NewWriter(w io.Writer, currency Currency) (*Writer, error) {
 	return writer, writer.csv.Write(header[:])
 }
 
-// Write writes a product's rows. It refuses what the format cannot hold: a
-// comma within a tag, or more than three options.
+// Write writes a product's rows. The catalogue's limits keep it within what the format can hold.
 func (w *Writer) Write(product *Product) error {
-	if len(product.OptionNames) > maxOptions {
-		return fmt.Errorf("product %q has more than %d options", product.Handle, maxOptions)
-	}
-	for _, tag := range product.Tags {
-		if strings.Contains(tag, ",") {
-			return fmt.Errorf("product %q has a comma in its tag %q", product.Handle, tag)
-		}
-	}
 	for i := range max(1, len(product.Variants), len(product.Images)) {
 		row := record{ColumnHandle: EscapeFormula(product.Handle)}
 		if i == 0 {
 			row.setProduct(product)
 		}
 		if i < len(product.Variants) {
-			row.setVariant(&product.Variants[i], w.currency.Decimals)
+			row.setVariant(&product.Variants[i], w.currency.Digits)
 		}
 		if i < len(product.Images) {
 			row[ColumnImageURL] = EscapeFormula(product.Images[i].URL)
@@ -77,24 +69,24 @@ func (r *record) setProduct(product *Product) {
 	r[ColumnTags] = EscapeFormula(strings.Join(product.Tags, ", "))
 	r[ColumnSEOTitle] = EscapeFormula(product.SEOTitle)
 	r[ColumnSEODescription] = EscapeFormula(product.SEODescription)
-	r[ColumnPublished] = formatFlag(product.Status == Active)
-	r[ColumnStatus] = string(product.Status)
-	r[ColumnOption1Name] = placeholderOptionName
+	r[ColumnPublished] = formatFlag(product.Status == models.ProductStatusActive)
+	r[ColumnStatus] = strings.ToLower(string(product.Status))
+	r[ColumnOption1Name] = models.TitleOption
 	for i, name := range product.OptionNames {
 		r[optionNameColumns[i]] = EscapeFormula(name)
 	}
 }
 
 func (r *record) setVariant(variant *Variant, decimals int) {
-	r[ColumnOption1Value] = placeholderOptionValue
+	r[ColumnOption1Value] = models.DefaultVariantTitle
 	for i, value := range variant.OptionValues {
 		r[optionValueColumns[i]] = EscapeFormula(value)
 	}
 	r[ColumnSKU] = EscapeCode(variant.SKU)
 	r[ColumnBarcode] = EscapeCode(variant.Barcode)
-	r[ColumnPrice] = formatMinor(variant.PriceMinor, decimals)
+	r[ColumnPrice] = string(models.FormatDecimal(variant.PriceMinor, decimals))
 	if variant.CompareAtPriceMinor != nil {
-		r[ColumnCompareAtPrice] = formatMinor(*variant.CompareAtPriceMinor, decimals)
+		r[ColumnCompareAtPrice] = string(models.FormatDecimal(*variant.CompareAtPriceMinor, decimals))
 	}
 	r[ColumnWeight] = strconv.FormatInt(variant.WeightGrams, 10)
 	r[ColumnQuantity] = strconv.FormatInt(variant.Quantity, 10)

@@ -2,15 +2,16 @@ package shopifycsv
 
 import (
 	"bytes"
-	"io"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"oncecart/models"
 )
 
-func write(t require.TestingT, products []*Product, currency Currency) []byte {
+func write(t require.TestingT, products []*Product, currency models.Currency) []byte {
 	var text bytes.Buffer
 	writer, err := NewWriter(&text, currency)
 	require.NoError(t, err)
@@ -21,7 +22,7 @@ func write(t require.TestingT, products []*Product, currency Currency) []byte {
 	return text.Bytes()
 }
 
-func requireRoundTrip(t require.TestingT, products []*Product, currency Currency) {
+func requireRoundTrip(t require.TestingT, products []*Product, currency models.Currency) {
 	file, err := Read(bytes.NewReader(write(t, products, currency)), currency)
 	require.NoError(t, err)
 	require.Equal(t, withoutRows(products), withoutRows(file.Products))
@@ -30,7 +31,7 @@ func requireRoundTrip(t require.TestingT, products []*Product, currency Currency
 func TestWrittenProductsReadBackUnchanged(t *testing.T) {
 	catalogues := rapid.SliceOfNDistinct(rapid.Custom(drawProduct), 1, 4, func(p *Product) string { return p.Handle })
 	for seed := range 300 {
-		for _, currency := range []Currency{usd, jpy, jod} {
+		for _, currency := range []models.Currency{usd, jpy, jod} {
 			requireRoundTrip(t, catalogues.Example(seed), currency)
 		}
 	}
@@ -38,11 +39,11 @@ func TestWrittenProductsReadBackUnchanged(t *testing.T) {
 
 var (
 	// The characters that CSV, spreadsheets or the reader treat specially.
-	anyText    = rapid.Map(rapid.StringOfN(rapid.RuneFrom([]rune("aE01é茶=+-@＝'\",;.|\t\n ")), 0, 8, -1), trim)
+	anyText    = rapid.Map(rapid.StringOfN(rapid.RuneFrom([]rune("aE01é茶=+-@＝'\",;.|\t\n ")), 0, 8, -1), models.Trim)
 	filledText = anyText.Filter(func(text string) bool { return text != "" })
 	anyTag     = filledText.Filter(func(text string) bool { return !strings.Contains(text, ",") })
 	anyURL     = rapid.StringMatching(`https?://example\.com/[a-z,;]{1,6}`)
-	anyPrice   = rapid.Int64Range(0, maxPriceMinor)
+	anyPrice   = rapid.Int64Range(0, int64(models.MaxMoney))
 )
 
 func drawProduct(t *rapid.T) *Product {
@@ -52,18 +53,17 @@ func drawProduct(t *rapid.T) *Product {
 		DescriptionHTML: anyText.Draw(t, "description"),
 		Vendor:          anyText.Draw(t, "vendor"),
 		Type:            anyText.Draw(t, "type"),
-		Status:          rapid.SampledFrom([]Status{Draft, Active, Archived}).Draw(t, "status"),
+		Status:          rapid.SampledFrom([]models.ProductStatus{models.ProductStatusDraft, models.ProductStatusActive, models.ProductStatusArchived}).Draw(t, "status"),
 		SEOTitle:        anyText.Draw(t, "SEO title"),
 		SEODescription:  anyText.Draw(t, "SEO description"),
 		Tags:            nilIfEmpty(rapid.SliceOfNDistinct(anyTag, 0, 3, strings.ToLower).Draw(t, "tags")),
-		OptionNames:     nilIfEmpty(rapid.SliceOfNDistinct(filledText, 0, maxOptions, strings.ToLower).Draw(t, "options")),
+		OptionNames:     nilIfEmpty(rapid.SliceOfNDistinct(filledText, 0, models.MaxOptions, strings.ToLower).Draw(t, "options")),
 	}
 	for _, url := range rapid.SliceOfNDistinct(anyURL, 0, 4, rapid.ID).Draw(t, "images") {
 		product.Images = append(product.Images, Image{url, anyText.Draw(t, "alt text")})
 	}
 	options := len(product.OptionNames)
-	key := func(values []string) string { return strings.ToLower(strings.Join(values, "\x00")) }
-	for _, values := range rapid.SliceOfNDistinct(rapid.SliceOfN(filledText, options, options), 1, 1+options, key).Draw(t, "variants") {
+	for _, values := range rapid.SliceOfNDistinct(rapid.SliceOfN(filledText, options, options), 1, 1+options, models.OptionKey).Draw(t, "variants") {
 		product.Variants = append(product.Variants, drawVariant(t, nilIfEmpty(values)))
 	}
 	return product
@@ -90,24 +90,17 @@ func nilIfEmpty(values []string) []string { return append([]string(nil), values.
 
 func TestWriteKeepsFormulasAndCodesAsText(t *testing.T) {
 	text := write(t, []*Product{{
-		Handle: "mug", Title: "=1+1", Tags: []string{"@home"}, Status: Active,
+		Handle: "mug", Title: "=1+1", Tags: []string{"@home"}, Status: models.ProductStatusActive,
 		Variants: []Variant{{SKU: "-A", Barcode: "007", Quantity: -2, PriceMinor: 5}},
 	}}, usd)
 	_, row, _ := strings.Cut(string(text), "\n")
 	require.Equal(t, "mug,'=1+1,,,,'@home,TRUE,Title,Default Title,,,,,'-A,0,,-2,deny,0.05,,FALSE,FALSE,'007,,,,,,,active\n", row)
 }
 
-func TestWriteRefusesWhatWouldNotReadBack(t *testing.T) {
-	writer, err := NewWriter(io.Discard, usd)
-	require.NoError(t, err)
-	require.ErrorContains(t, writer.Write(&Product{Tags: []string{"a,b"}}), "comma")
-	require.ErrorContains(t, writer.Write(&Product{OptionNames: []string{"a", "b", "c", "d"}}), "options")
-}
-
 func TestEscapeFormula(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "", "Mug": "Mug", "'Tis": "'Tis", "a=b": "a=b",
-		"=A1": "'=A1", "+44 20": "'+44 20", "\t=A1": "'\t=A1", "'=A1": "''=A1",
+		"=A1": "'=A1", "+44 20": "'+44 20", "\t=A1": "'\t=A1", "'=A1": "''=A1", "#N/A": "'#N/A", "#1": "#1",
 	} {
 		require.Equal(t, want, EscapeFormula(text))
 	}
