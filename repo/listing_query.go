@@ -67,7 +67,8 @@ func (l listingQuery) matching(tsquery, rank string) *bun.SelectQuery {
 	l.tsquery, l.rank = tsquery, rank
 	statuses := l.statuses()
 	if len(statuses) > 1 && l.Availability == models.AnyStock && (!l.keyed() || l.Sort == models.ProductSortManual) {
-		return l.walked(l.order()) // by the primary key or the collection's index, which have every status
+		// The primary key and the collection's index have every status. Naming them all lets the others serve a filter.
+		return l.walked(l.order(), bun.SafeQuery("status IN (?)", bun.List(statuses)))
 	}
 	order := l.order()
 	if !l.keyed() {
