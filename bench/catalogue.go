@@ -10,8 +10,8 @@ import (
 var catalogueWorkloads = []workload{
 	{name: "product", yardstick: "vendure product", target: 40, prepare: productPages},
 	{name: "listing", yardstick: "vendure indexed-listing", target: 10, prepare: listingPages},
-	{name: "search", yardstick: "at 10,000 products", target: 1.0 / 3, custom: atTwoSizes(searches)},
-	{name: "last-page", yardstick: "at 10,000 products", target: 1.0 / 3, custom: atTwoSizes(lastPage)},
+	{name: "search", yardstick: "at 10,000 products", target: 0.5, custom: atTwoSizes(searches)},
+	{name: "last-page", yardstick: "at 10,000 products", target: 0.5, custom: atTwoSizes(lastPage)},
 	{name: "import", yardstick: "COPY", target: 1.0 / 3, maxMemoryMB: 300, custom: measureImport},
 }
 

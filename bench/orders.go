@@ -8,8 +8,8 @@ import (
 )
 
 var orderWorkloads = []workload{
-	{name: "hot", yardstick: "textbook hot", target: 6, maxP99OverP50: 3, maxMemoryMB: 150, prepare: ordersOver(1)},
-	{name: "spread", yardstick: "textbook spread", target: 2, maxP99OverP50: 3, maxMemoryMB: 150, prepare: ordersOver(productCount)},
+	{name: "hot", yardstick: "textbook hot", target: 8, maxP99OverP50: 3, maxMemoryMB: 150, prepare: ordersOver(1)},
+	{name: "spread", yardstick: "textbook spread", target: 2.5, maxP99OverP50: 3, maxMemoryMB: 150, prepare: ordersOver(productCount)},
 }
 
 const (

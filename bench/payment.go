@@ -7,8 +7,8 @@ import (
 )
 
 var paymentWorkloads = []workload{
-	{name: "paid-hot", yardstick: "vendure hot", target: 150, prepare: paidOrdersOver(1)},
-	{name: "paid-spread", yardstick: "vendure spread", target: 150, prepare: paidOrdersOver(productCount)},
+	{name: "paid-hot", yardstick: "vendure hot", target: 250, prepare: paidOrdersOver(1)},
+	{name: "paid-spread", yardstick: "vendure spread", target: 250, prepare: paidOrdersOver(productCount)},
 }
 
 var recordPayment = newRequest(

@@ -120,10 +120,13 @@ func TestSweepRemovesExpiredSessionsAndGuestsWithNothing(t *testing.T) {
 	kept := []int64{row(active.viewerID()), row(buyer.viewerID()), row(rewarded.viewerID()), row(customer.viewerID())}
 	s.exec("UPDATE sessions SET expires_at = now() WHERE customer_id <> $1", kept[0])
 
-	s.runAccountSweep("accounts")
+	s.runAccountSweep("sessions")
+	s.runAccountSweep("mailed tokens")
+	eventually(t, "what has expired is gone", func() bool { return s.count("sessions") == 1 && s.count("account_mails") == 1 })
+	s.runAccountSweep("guests")
 	eventually(t, "the idle guests are gone", func() bool { return s.count("customers WHERE id <> ALL($1) AND deleted_at IS NULL", kept) == 0 })
 
-	require.Equal(t, []int{5004, 1, 1, 0}, []int{s.count("customers"), s.count("sessions"), s.count("account_mails"), s.count("carts")})
+	require.Equal(t, []int{5004, 0}, []int{s.count("customers"), s.count("carts")})
 	active.viewer("").ok()
 	idle[0].viewer("").is("UNAUTHENTICATED")
 	require.NotContains(t, s.server.output(), "sweep failed")

@@ -91,6 +91,15 @@ func TestAnEditAnswersWithTheCartAsItIsRead(t *testing.T) {
 	}
 }
 
+func TestAnEmptyCartTakesAClaimedCoupon(t *testing.T) {
+	s := newShop(t)
+	buyer, code := s.customer(), s.coupon(obj{"amountOff": "5", "requiresClaim": true})
+	cart := buyer.cart()
+	buyer.edit("setCartCoupon", cart, obj{"code": code}).is("COUPON_NOT_APPLICABLE")
+	buyer.claim(code).ok()
+	require.Empty(t, buyer.edit("setCartCoupon", cart, obj{"code": code}).ok().texts("cart.notices"))
+}
+
 func TestCartIsOrderedOnce(t *testing.T) {
 	s := newShop(t)
 	servers, buyer, variant := []*server{s.server, s.start()}, s.guest(), s.variant("5", 10)

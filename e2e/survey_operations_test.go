@@ -88,6 +88,7 @@ func keyedMutations() map[string]operation[*shop] {
 	operations := map[string]operation[*shop]{}
 	for name, prepare := range specimens {
 		operations[name] = func(s *shop) func() {
+			s.deleteWebhooks() // a shop can have only so many
 			specimen := prepare(s)
 			return specimen.caller.mutating(name, specimen.input)
 		}
@@ -180,15 +181,19 @@ var surveyedWebhooks = map[string]operation[stripeShop]{
 	},
 	// From the start of an order to the arrival of its event.
 	"webhook:delivery": func(s stripeShop) func() {
-		for _, earlier := range s.staff.query("{ webhooks(first: 250) { nodes { id enabled } } }").ok().texts("nodes.#(enabled==true)#.id") {
-			s.staff.mutate("deleteWebhook", obj{"webhookId": earlier}, "").ok()
-		}
+		s.deleteWebhooks()
 		buyer, variant, hook := s.guest(), s.variant("5", 1), s.webhook(nil, "order.placed")
 		return func() {
 			buyer.buy(variant, 1)
 			hook.next()
 		}
 	},
+}
+
+func (s *shop) deleteWebhooks() {
+	for _, id := range s.staff.query("{ webhooks(first: 250) { nodes { id } } }").ok().texts("nodes.#.id") {
+		s.staff.mutate("deleteWebhook", obj{"webhookId": id}, "").ok()
+	}
 }
 
 func surveyedCommands() map[string]operation[*shop] {

@@ -83,39 +83,43 @@ CREATE TABLE order_lines (
   PRIMARY KEY (order_id, position)
 );
 
--- These triggers do the work of foreign keys from a line to its order and its variant, which would each run a query
--- and lock a row for every line. They check a whole statement at once, and need no lock because neither is ever removed.
--- +goose StatementBegin
-CREATE FUNCTION check_line_references() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-  IF EXISTS (SELECT FROM (SELECT DISTINCT order_id FROM added) AS line WHERE NOT EXISTS (SELECT FROM orders WHERE id = order_id OFFSET 0))
-    OR EXISTS (SELECT FROM (SELECT DISTINCT variant_id FROM added) AS line WHERE NOT EXISTS (SELECT FROM variants WHERE id = variant_id OFFSET 0))
-  THEN
-    RAISE foreign_key_violation USING MESSAGE = 'an order line needs its order and its variant';
-  END IF;
-  RETURN NULL;
-END $$;
-
-CREATE FUNCTION keep_line_references() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-  RAISE foreign_key_violation USING MESSAGE = format('this %s of %s could part an order line from its order or its variant', TG_OP, TG_TABLE_NAME);
-END $$;
--- +goose StatementEnd
-CREATE TRIGGER check_references AFTER INSERT ON order_lines REFERENCING NEW TABLE AS added EXECUTE FUNCTION check_line_references();
-CREATE TRIGGER keep_references BEFORE UPDATE OF order_id, variant_id ON order_lines EXECUTE FUNCTION keep_line_references();
-CREATE TRIGGER keep_references BEFORE UPDATE OF id OR DELETE OR TRUNCATE ON orders EXECUTE FUNCTION keep_line_references();
-CREATE TRIGGER keep_references BEFORE UPDATE OF id OR DELETE OR TRUNCATE ON variants EXECUTE FUNCTION keep_line_references();
-
 -- Every change of stock other than a sale.
 CREATE TABLE stock_movements (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-  variant_id bigint NOT NULL REFERENCES variants,
+  variant_id bigint NOT NULL,
   delta bigint NOT NULL,
   reason text NOT NULL CHECK (reason IN ('INITIAL', 'ADJUSTED', 'SET', 'IMPORTED', 'RELEASED', 'RESTOCKED')),
-  order_id bigint REFERENCES orders,
+  order_id bigint,
   key text COLLATE "C",
   fingerprint bytea,
   created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX stock_movements_key ON stock_movements (key) WHERE key IS NOT NULL;
 CREATE UNIQUE INDEX stock_movements_released_once ON stock_movements (order_id, variant_id) WHERE reason = 'RELEASED';
+
+-- These triggers do the work of foreign keys to orders and variants, which would each run a query and lock a row for
+-- every line or movement. They check a whole statement at once, and need no lock because neither is ever removed.
+-- +goose StatementBegin
+CREATE FUNCTION check_references() RETURNS trigger LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+BEGIN
+  IF EXISTS (SELECT FROM (SELECT DISTINCT order_id FROM added WHERE order_id IS NOT NULL) AS named
+      WHERE NOT EXISTS (SELECT FROM orders WHERE id = order_id OFFSET 0))
+    OR EXISTS (SELECT FROM (SELECT DISTINCT variant_id FROM added) AS named
+      WHERE NOT EXISTS (SELECT FROM variants WHERE id = variant_id OFFSET 0))
+  THEN
+    RAISE foreign_key_violation USING MESSAGE = format('a row of %s refers to a missing order or variant', TG_TABLE_NAME);
+  END IF;
+  RETURN NULL;
+END $$;
+
+CREATE FUNCTION keep_references() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  RAISE foreign_key_violation USING MESSAGE = format('this %s of %s could leave a row with a missing order or variant', TG_OP, TG_TABLE_NAME);
+END $$;
+-- +goose StatementEnd
+CREATE TRIGGER check_references AFTER INSERT ON order_lines REFERENCING NEW TABLE AS added EXECUTE FUNCTION check_references();
+CREATE TRIGGER check_references AFTER INSERT ON stock_movements REFERENCING NEW TABLE AS added EXECUTE FUNCTION check_references();
+CREATE TRIGGER keep_references BEFORE UPDATE OF order_id, variant_id ON order_lines EXECUTE FUNCTION keep_references();
+CREATE TRIGGER keep_references BEFORE UPDATE OF order_id, variant_id ON stock_movements EXECUTE FUNCTION keep_references();
+CREATE TRIGGER keep_references BEFORE UPDATE OF id OR DELETE OR TRUNCATE ON orders EXECUTE FUNCTION keep_references();
+CREATE TRIGGER keep_references BEFORE UPDATE OF id OR DELETE OR TRUNCATE ON variants EXECUTE FUNCTION keep_references();

@@ -47,6 +47,7 @@ func (c *claiming) Load(ctx context.Context, tx *mutation.Tx, requests []*claimR
 		purchases[i] = models.Purchase{BuyerID: request.CustomerID, CouponCode: models.CouponCode(request.Input.Code)}
 	}
 	c.market = c.shop.newMarket(tx.Tx, purchases...)
+	c.issuing = true
 	tx.Lock(customerRefs, c.buyerIDs...)
 	c.readBuyers()
 	if err := c.lockCoupons(ctx, tx); err != nil {

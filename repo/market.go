@@ -47,6 +47,8 @@ type market struct {
 	codes                            []string
 	places                           map[models.Place]bool
 	purchases                        int
+	// issuing is set for claims, which add to wallets, whereas purchases take from them.
+	issuing bool
 }
 
 func (s *Shop) newMarket(tx *db.Tx, purchases ...models.Purchase) *market {
@@ -175,7 +177,7 @@ func (m *market) finishReading(ctx context.Context) error {
 		if coupon.PerCustomerLimit != nil {
 			limited = append(limited, string(coupon.GlobalID()))
 		}
-		if coupon.RequiresClaim && len(m.variantIDs) > 0 {
+		if coupon.RequiresClaim && !m.issuing {
 			claimed = append(claimed, coupon.ID)
 		}
 	}
@@ -196,7 +198,7 @@ func (m *market) saveChanges(tx *mutation.Tx) {
 	coupons := distinct(m.Changes.Coupons)
 	for _, coupon := range coupons {
 		// A coupon that counts claims was exhausted by the last of those, and not again by each use.
-		if coupon.Exhausted() && (!coupon.RequiresClaim || len(m.variantIDs) == 0) {
+		if coupon.Exhausted() && (!coupon.RequiresClaim || m.issuing) {
 			coupon.EventSequence++
 			tx.Emit(coupon.Event("coupon.exhausted"))
 		}

@@ -14,7 +14,7 @@ func (s *Shop) RequestEmailVerification(ctx context.Context, origin mutation.Ori
 		return mutation.Result{Err: err}
 	}
 	if !customer.EmailVerified() && mutation.CheckKey(in.ClientMutationID) == nil {
-		origin.Veto = s.admitVerification(ctx, *customer.Email, in.ClientMutationID)
+		origin.Veto = s.admitVerification(ctx, customer, in.ClientMutationID)
 	}
 	result := mutation.Run(ctx, s.Runner, origin, in, func(ctx context.Context, tx *mutation.Tx, _ models.Call, _ models.RequestEmailVerificationInput) (int64, error) {
 		if customer.EmailVerified() {
@@ -29,10 +29,10 @@ func (s *Shop) RequestEmailVerification(ctx context.Context, origin mutation.Ori
 	return result
 }
 
-// admitVerification counts a key once, so that retries do not use the quota up.
-func (s *Shop) admitVerification(ctx context.Context, email, key string) error {
+// admitVerification counts a customer's key once, so that retries do not use the quota up.
+func (s *Shop) admitVerification(ctx context.Context, customer *models.Customer, key string) error {
 	if s.mailer == nil {
 		return mailUnavailable("Email verification")
 	}
-	return s.countOnce(ctx, verificationsPerEmail, s.emailDigest(email), key)
+	return s.countOnce(ctx, verificationsPerEmail, s.emailDigest(*customer.Email), string(customer.GlobalID())+" "+key)
 }

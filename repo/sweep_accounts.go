@@ -26,10 +26,14 @@ const abandonedGuest = `email IS NULL AND deleted_at IS NULL
 	AND NOT EXISTS (SELECT FROM issued_coupons WHERE customer_id = customers.id)
 	AND NOT EXISTS (SELECT FROM point_balances WHERE id = customers.id)`
 
-// SweepAccounts removes expired sessions and mailed tokens, and then the guests who are left with nothing.
-func (s *Shop) SweepAccounts(ctx context.Context) error {
-	return errors.Join(s.removeOlder(ctx, "sessions", "expires_at", 0), s.removeOlder(ctx, "account_mails", "expires_at", 0),
-		s.removeAbandonedGuests(ctx))
+// SweepSessions removes the expired ones.
+func (s *Shop) SweepSessions(ctx context.Context) error {
+	return s.removeOlder(ctx, "sessions", "expires_at", 0)
+}
+
+// SweepMailedTokens removes the expired ones.
+func (s *Shop) SweepMailedTokens(ctx context.Context) error {
+	return s.removeOlder(ctx, "account_mails", "expires_at", 0)
 }
 
 // selectAbandonedGuests looks at the $2 customers after $1. It also gives the last one's id, or 0 at the table's end.
@@ -37,8 +41,9 @@ const selectAbandonedGuests = `WITH seen AS (SELECT id, email, deleted_at FROM c
 	SELECT ARRAY(SELECT id FROM seen AS customers WHERE ` + abandonedGuest + `),
 		CASE count(*) WHEN $2 THEN max(id) ELSE 0 END FROM seen`
 
-// removeAbandonedGuests goes on from where its last run's time was up, since guests with orders pile up for good.
-func (s *Shop) removeAbandonedGuests(ctx context.Context) (failures error) {
+// SweepGuests removes those who are left with nothing. It goes on from where its last run's time was up, since guests
+// with orders pile up for good.
+func (s *Shop) SweepGuests(ctx context.Context) (failures error) {
 	after := s.guestsSweptTo.Swap(0)
 	err := inSteps(ctx, func() (bool, error) {
 		var ids []int64

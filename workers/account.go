@@ -14,5 +14,7 @@ func (c *crew) addAccountWork() {
 		return c.shop.SendAccountMail(ctx, job.Args.MailID)
 	})
 	c.sweep("account mails", time.Minute, c.shop.QueueForgottenMails)
-	c.sweep("accounts", 15*time.Minute, c.shop.SweepAccounts)
+	c.sweep("sessions", 15*time.Minute, c.shop.SweepSessions)
+	c.sweep("mailed tokens", 15*time.Minute, c.shop.SweepMailedTokens)
+	c.sweep("guests", 15*time.Minute, c.shop.SweepGuests)
 }
