@@ -14,6 +14,10 @@ type size struct{ products, orders int }
 
 var tenthSize, fullSize = size{10_000, 200_000}, size{100_000, 2_000_000}
 
+// largeStretch times the full shop for a minute at the default -seconds. The survey's copy has just forced a checkpoint,
+// and in the first seconds after one nearly every order logs whole pages of its indexes.
+const largeStretch = 6
+
 // growthTimeout is far longer than the orders should take.
 const growthTimeout = 2 * time.Hour
 
@@ -41,7 +45,7 @@ func measureLargeShop(ctx context.Context, shared *shop, counted time.Duration) 
 		func() (err error) { surveys[1], err = s.survey(ctx); return err },
 		func() error { return s.grow(ctx, fullSize) },
 		func() (err error) { surveys[2], err = s.survey(ctx); return err },
-		func() (err error) { large, err = spread.measure(ctx, s, counted, false); return err },
+		func() (err error) { large, err = spread.measure(ctx, s, largeStretch*counted, false); return err },
 		func() error { return s.verify(ctx) },
 	} {
 		if err = step(); err != nil {

@@ -38,6 +38,17 @@ func TestProfileKeepsWhatIsNotGivenAndClearsWhatIsEmpty(t *testing.T) {
 	require.Equal(t, "null", s.guest().node(customer.viewerID(), "").ok().Raw)
 }
 
+func TestCustomerSearchReadsLittleOfALargeTable(t *testing.T) {
+	s := newStoppedShop(t)
+	server, tap := s.startTapped()
+	s.use(server)
+	s.exec(`INSERT INTO customers (email, password_hash, first_name, last_name)
+		SELECT md5(n::text) || '@example.com', '', md5('first' || n), md5('last' || n) FROM generate_series(1, 15000) AS n; ANALYZE customers`)
+	for word, found := range map[string]int{"nobody": 0, "5q": 0, "a": 20} {
+		require.Len(t, s.requireFewPagesRead(tap, "customers", s.staff, `customers(filter: {search: "`+word+`"}) { nodes { id } }`).texts("nodes"), found)
+	}
+}
+
 func TestStaffListAndFilterCustomers(t *testing.T) {
 	s := newShop(t)
 	first, second := s.anonymous.register("first_buyer@example.com"), s.anonymous.register("Firstly@example.com")

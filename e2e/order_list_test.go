@@ -1,13 +1,10 @@
 package e2e
 
 import (
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"github.com/tidwall/gjson"
 )
 
 func TestOrderFilters(t *testing.T) {
@@ -65,12 +62,6 @@ func TestOrderFiltersReadLittleOfALargeTable(t *testing.T) {
 			WHEN n <= 14800 THEN jsonb_build_object('email', n % 2000 || '@example.com')
 			ELSE jsonb_build_object('email', 'waiting@example.com', 'status', 'AWAITING_PAYMENT', 'expires_at', now() + '1h') END) AS copy`, row(regularID))
 	s.exec("ANALYZE orders")
-	pages := s.count("(SELECT generate_series(1, relpages) FROM pg_class WHERE relname = 'orders') AS pages")
-	conn, err := s.db.Acquire(t.Context())
-	require.NoError(t, err)
-	defer conn.Release()
-	_, err = conn.Exec(t.Context(), "SET random_page_cost = 4") // PostgreSQL's default, under which the primary key tempts it most
-	require.NoError(t, err)
 
 	const page = "{ nodes { id } }"
 	for _, test := range []struct {
@@ -90,19 +81,8 @@ func TestOrderFiltersReadLittleOfALargeTable(t *testing.T) {
 		{s.staff, `orders(filter: {status: CONFIRMED, hasRefundDue: true})` + page, 0},
 		{s.staff, `orders(filter: {placedBefore: "2020-01-01T00:00:00Z"})` + page, 0},
 	} {
-		var listed answer
-		statements := tap.during(func() { listed = test.caller.query("{" + test.query + "}").ok() }, "id DESC", `"id" DESC`)
+		listed := s.requireFewPagesRead(tap, "orders", test.caller, test.query)
 		require.Len(t, append(listed.texts("nodes"), listed.texts("orders.nodes")...), test.found, test.query)
-		require.NotEmpty(t, statements)
-		for _, sql := range statements {
-			if strings.Contains(sql, "river_") {
-				continue
-			}
-			var plan string
-			require.NoError(t, conn.QueryRow(t.Context(), "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) "+sql).Scan(&plan))
-			read := gjson.Get(plan, "0.Plan.Shared Hit Blocks").Int() + gjson.Get(plan, "0.Plan.Shared Read Blocks").Int()
-			assert.Less(t, int(read), pages/4, "%s\n%s", test.query, plan)
-		}
 	}
 }
 

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -77,4 +78,25 @@ func scannedWhole(node gjson.Result) (tables []string) {
 		tables = append(tables, scannedWhole(child)...)
 	}
 	return tables
+}
+
+// requireFewPagesRead sends a query for a list, newest first, whose statements must each read under a quarter of an analysed table.
+func (s *shop) requireFewPagesRead(tap *wiretap, table string, caller client, query string) (listed answer) {
+	s.t.Helper()
+	pages := s.count("(SELECT generate_series(1, relpages) FROM pg_class WHERE relname = $1) AS pages", table)
+	statements := tap.during(func() { listed = caller.query("{" + query + "}").ok() }, "id DESC", `"id" DESC`)
+	statements = slices.DeleteFunc(statements, func(sql string) bool { return strings.Contains(sql, "river_") })
+	require.NotEmpty(s.t, statements)
+	conn, err := s.db.Acquire(s.t.Context())
+	require.NoError(s.t, err)
+	defer conn.Release()
+	_, err = conn.Exec(s.t.Context(), "SET random_page_cost = 4") // PostgreSQL's default, under which the primary key tempts it most
+	require.NoError(s.t, err)
+	for _, sql := range statements {
+		var plan string
+		require.NoError(s.t, conn.QueryRow(s.t.Context(), "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) "+sql).Scan(&plan))
+		read := gjson.Get(plan, "0.Plan.Shared Hit Blocks").Int() + gjson.Get(plan, "0.Plan.Shared Read Blocks").Int()
+		assert.Less(s.t, int(read), pages/4, "%s\n%s", query, plan)
+	}
+	return listed
 }

@@ -18,6 +18,8 @@ CREATE TABLE customers (
 CREATE UNIQUE INDEX customers_email ON customers (lower(email) text_pattern_ops) WHERE email IS NOT NULL;
 CREATE INDEX customers_first_name ON customers (lower(first_name) text_pattern_ops) WHERE first_name IS NOT NULL;
 CREATE INDEX customers_last_name ON customers (lower(last_name) text_pattern_ops) WHERE last_name IS NOT NULL;
+-- The planner ignores a partial index's statistics. Without these it walks every customer for a name that none has.
+CREATE STATISTICS customers_searched ON lower(email), lower(first_name), lower(last_name) FROM customers;
 CREATE INDEX customers_created ON customers (created_at);
 CREATE INDEX customers_verified ON customers (id) WHERE email_verified_at IS NOT NULL;
 CREATE INDEX customers_registered ON customers (id) WHERE password_hash IS NOT NULL;

@@ -102,11 +102,12 @@ func (s *Shop) ordersMatching(caller models.Caller, filter models.OrderFilter) (
 	if filter.Number != nil {
 		query.Where("id = ?", models.OrderOfNumber(*filter.Number))
 	}
+	// The planner is not shown the times. If it expected few matches it would start parallel workers to look for them.
 	if filter.PlacedFrom != nil {
-		query.Where("created_at >= ? AND id > ("+idsAround+" SELECT max(low) FROM half)", *filter.PlacedFrom, filter.PlacedFrom.Add(-idDisorder))
+		query.Where("created_at >= (SELECT ?::timestamptz) AND id > ("+idsAround+" SELECT max(low) FROM half)", *filter.PlacedFrom, filter.PlacedFrom.Add(-idDisorder))
 	}
 	if filter.PlacedBefore != nil {
-		query.Where("created_at < ? AND id < ("+idsAround+" SELECT min(high) FROM half)", *filter.PlacedBefore, filter.PlacedBefore.Add(idDisorder))
+		query.Where("created_at < (SELECT ?::timestamptz) AND id < ("+idsAround+" SELECT min(high) FROM half)", *filter.PlacedBefore, filter.PlacedBefore.Add(idDisorder))
 	}
 	return query, narrowest
 }
