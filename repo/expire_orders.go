@@ -13,8 +13,12 @@ import (
 	"oncecart/models"
 )
 
-// expiredAtOnce bounds how long a batch keeps checkout from the variants that it restocks.
-const expiredAtOnce = 250
+const (
+	// expiredAtOnce bounds how long a batch keeps checkout from the variants that it restocks.
+	expiredAtOnce = 250
+	// expiredBeforeReturn is a few seconds' work. A sweep with a long backlog then goes back for the orders that it passed over.
+	expiredBeforeReturn = 10_000
+)
 
 const selectDueOrders = `SELECT id, expires_at FROM orders
 	WHERE status = 'AWAITING_PAYMENT' AND expires_at <= now() AND (expires_at, id) > ($1, $2) ORDER BY expires_at, id LIMIT $3`
@@ -26,7 +30,8 @@ type expiry struct {
 	lastID  int64
 	lastDue time.Time
 	// hindered is set when a batch has waited for a row in vain, until some order gets through.
-	hindered bool
+	hindered       bool
+	tried, expired int
 }
 
 // ExpireOrders calls off the unpaid orders whose time is up. It goes past those that it cannot expire, so they hold up no other.
@@ -39,6 +44,10 @@ func (s *Shop) ExpireOrders(ctx context.Context) error {
 		sweep.expireWhatCan(ctx, due)
 		if len(due) < expiredAtOnce { // what falls due from now on makes a fuller batch for the next sweep
 			return nil
+		}
+		// Going back must cost less than the work between, or many stuck orders would keep the sweep from the rest.
+		if sweep.tried += len(due); sweep.expired >= max(expiredBeforeReturn, sweep.tried/2) {
+			sweep = &expiry{shop: s}
 		}
 	}
 }
@@ -92,6 +101,8 @@ func (e *expiry) expire(ctx context.Context, ids []int64) error {
 		}
 		return books.save(ctx)
 	})
-	e.hindered = len(free) == 0
+	if e.hindered = len(free) == 0; err == nil {
+		e.expired += len(free)
+	}
 	return err
 }
