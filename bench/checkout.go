@@ -26,27 +26,26 @@ func (s *shop) asStaff(ctx context.Context, mutation, input, object string) (str
 	return ids[0], err
 }
 
-// measureCouponOrders takes its tax and shipping away afterwards, since they would change every other workload's totals.
-func measureCouponOrders(ctx context.Context, s *shop, counted time.Duration) (result, error) {
+// measureCouponOrders has a new shop, since its tax and shipping would change every other workload's totals.
+func measureCouponOrders(ctx context.Context, shared *shop, counted time.Duration) (result, error) {
+	s, err := shared.seededAnew(ctx)
+	if err != nil {
+		return result{}, err
+	}
+	defer s.db.Close(ctx)
 	// 19.99 less 10%, with 4.95 for shipping and 8.25% on both.
 	discounted := orderRequest(`,"couponCode":"shared"`, `"replayed":false,"userErrors":[]`, `"amount":"24.83"`)
-	var method, rate string
 	measured, err := workload{prepare: func(ctx context.Context, s *shop) (operation, error) {
 		var failures [3]error
 		_, failures[0] = s.asStaff(ctx, "createCoupon", `code: "shared", percentOff: "10", totalLimit: 1000000000`, "coupon")
-		method, failures[1] = s.asStaff(ctx, "createShippingMethod", `method: {name: "Post", price: "4.95"}`, "shippingMethod")
-		rate, failures[2] = s.asStaff(ctx, "setTaxRate", `countryCode: "US", percent: "8.25"`, "taxRate")
+		_, failures[1] = s.asStaff(ctx, "createShippingMethod", `method: {name: "Post", price: "4.95"}`, "shippingMethod")
+		_, failures[2] = s.asStaff(ctx, "setTaxRate", `countryCode: "US", percent: "8.25"`, "taxRate")
 		return s.ordering(discounted, 1), errors.Join(failures[:]...)
 	}}.measure(ctx, s, counted, false)
 	if err != nil {
 		return result{}, err
 	}
-	_, err = s.whileServing(ctx, func() error {
-		_, methodErr := s.asStaff(ctx, "deleteShippingMethod", fmt.Sprintf("shippingMethodId: %q", method), "shippingMethod")
-		_, rateErr := s.asStaff(ctx, "deleteTaxRate", fmt.Sprintf("taxRateId: %q", rate), "taxRate")
-		return errors.Join(methodErr, rateErr)
-	})
-	return measured, err
+	return measured, s.verify(ctx)
 }
 
 func claims(ctx context.Context, s *shop) (operation, error) {

@@ -24,17 +24,13 @@ const growthTimeout = 2 * time.Hour
 // measureLargeShop surveys a new shop as seeded, at a tenth of the full size and at the full size. Its result is the
 // rate of orders at the end, with that at the start as the yardstick.
 func measureLargeShop(ctx context.Context, shared *shop, counted time.Duration) (large result, _ error) {
-	s, err := shared.inNewDatabase(ctx, "large", "")
+	s, err := shared.seededAnew(ctx)
 	if err != nil {
 		return result{}, err
 	}
 	defer s.db.Close(ctx)
 	// Nothing may expire while the shop is measured. Records and events are kept for a day or more as it is.
 	s.settings = []string{"ONCECART_PAYMENT_WINDOW=24h"}
-	if _, err := s.whileServing(ctx, func() error { return s.seed(ctx, len(shared.customerTokens)) }); err != nil {
-		return result{}, err
-	}
-
 	spread := workload{prepare: ordersOver(productCount)}
 	var surveys [3]survey
 	var small result

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -44,6 +45,15 @@ func (s *shop) seed(ctx context.Context, customers int) (err error) {
 		return c.send(registerCustomer, "", i)
 	})
 	return err
+}
+
+// seededAnew is a shop like this one before any workload ran, in a database of its own.
+func (s *shop) seededAnew(ctx context.Context) (*shop, error) {
+	fresh, err := s.inNewDatabase(ctx, fmt.Sprint("shop_", time.Now().Unix()), "")
+	if err == nil {
+		_, err = fresh.whileServing(ctx, func() error { return fresh.seed(ctx, len(s.customerTokens)) })
+	}
+	return fresh, err
 }
 
 // createMany calls create for each number below count, and returns the named field of each answer.
