@@ -47,7 +47,7 @@ func TestStaffSeeWhoBlocksWhom(t *testing.T) {
 	release := s.hold("SELECT FROM variants WHERE 'Winifred' <> '' FOR UPDATE")
 	waited := make(chan error)
 	go func() {
-		_, err := s.db.Exec(context.Background(), "UPDATE variants SET price = 700")
+		_, err := s.db.Exec(context.Background(), "UPDATE variants SET weight_grams = 700")
 		waited <- err
 	}()
 
@@ -57,7 +57,7 @@ func TestStaffSeeWhoBlocksWhom(t *testing.T) {
 		return sessions.text("1.waitingSince") != ""
 	})
 
-	require.Equal(t, []string{"SELECT FROM variants WHERE ? <> ? FOR UPDATE", "UPDATE variants SET price = ?"}, sessions.texts("#.statement"))
+	require.Equal(t, []string{"SELECT FROM variants WHERE ? <> ? FOR UPDATE", "UPDATE variants SET weight_grams = ?"}, sessions.texts("#.statement"))
 	require.Equal(t, []string{"[]", "[" + sessions.text("0.pid") + "]"}, sessions.texts("#.blockedBy"))
 	require.Equal(t, []string{"idle in transaction", "active"}, sessions.texts("#.state"))
 	require.Equal(t, "variants", sessions.text("1.table"))
