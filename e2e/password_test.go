@@ -182,6 +182,7 @@ func TestMailThatACrashLeftUnqueuedIsSent(t *testing.T) {
 
 	s.anonymous.via(flaky).register("buyer@example.com")
 	eventually(t, "queueing has failed", func() bool { return strings.Contains(flaky.output(), "left for the sweep") })
+	tap.off() // either server may take the sweep
 	s.runAccountSweep("account mails")
 
 	s.anonymous.mutate("verifyEmail", obj{"token": post.next("buyer@example.com").token()}, "").ok()
