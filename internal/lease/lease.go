@@ -30,7 +30,8 @@ func Hold(ctx context.Context, locks *redislock.Client, key string) (release fun
 	lock, err := locks.Obtain(waiting, key, lifetime, &redislock.Options{
 		RetryStrategy: redislock.ExponentialBackoff(4*time.Millisecond, 64*time.Millisecond),
 	})
-	if errors.Is(err, redislock.ErrNotObtained) {
+	// Time that runs out during an attempt, and not between two, is reported as the context's bare error.
+	if errors.Is(err, redislock.ErrNotObtained) || err != nil && waiting.Err() != nil {
 		return func() {}, ErrTaken
 	} else if err != nil {
 		return func() {}, nil //nolint:nilerr // Redis is away
