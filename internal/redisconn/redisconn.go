@@ -41,19 +41,27 @@ func Open(url, shopID string) (*Client, error) {
 		if err != nil {
 			return nil, badURL(err)
 		}
-		options.DialTimeout, options.ReadTimeout, options.PoolTimeout, options.MaxRetries, options.DialerRetries = timeout, timeout, timeout, -1, 1
+		defaultTimeouts(&options.DialTimeout, &options.ReadTimeout, &options.PoolTimeout)
+		options.MaxRetries, options.DialerRetries = -1, 1
 		c.Client = redis.NewFailoverClient(options)
 	} else {
 		options, err := redis.ParseURL(cmp.Or(url, "redis://")) // with none, no command gets as far as dialling
 		if err != nil {
 			return nil, badURL(err)
 		}
-		options.DialTimeout, options.ReadTimeout, options.PoolTimeout, options.MaxRetries, options.DialerRetries = timeout, timeout, timeout, -1, 1
+		defaultTimeouts(&options.DialTimeout, &options.ReadTimeout, &options.PoolTimeout)
+		options.MaxRetries, options.DialerRetries = -1, 1
 		c.Client = redis.NewClient(options)
 	}
 	c.away.Store(!c.configured)
 	c.AddHook(breaker{c})
 	return c, nil
+}
+
+func defaultTimeouts(fromURL ...*time.Duration) {
+	for _, given := range fromURL {
+		*given = cmp.Or(*given, timeout)
+	}
 }
 
 // badURL leaves out the URL itself, which may hold a password.

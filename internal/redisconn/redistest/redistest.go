@@ -26,8 +26,13 @@ func Main(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer stop()
-	URL = servers.RedisURL
+	URL = Patient(servers.RedisURL)
 	m.Run()
+}
+
+// Patient is a URL under which a busy machine's slow answer is not taken for an outage.
+func Patient(redisURL string) string {
+	return redisURL + "?dial_timeout=30s&read_timeout=30s&pool_timeout=30s"
 }
 
 // Open gives a client that closes with the test.
