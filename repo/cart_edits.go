@@ -36,8 +36,6 @@ type cartEditing[In any] struct {
 	carts    map[int64]*models.CartRow
 	edits    map[*mutation.Request[In]]cartEdit
 	accepted []*mutation.Request[In]
-
-	edited, created []*models.CartRow
 }
 
 func newCartBatcher[In models.Input](s *Shop, editOf func(In) cartEdit) *mutation.Batcher[In] {
@@ -91,30 +89,33 @@ func (b *cartEditing[In]) Decide(tx *mutation.Tx, request *mutation.Request[In])
 	if err := edit.apply(&draft, b.market.Market); err != nil {
 		return mutation.Outcome{ID: cart.ID, Err: err}
 	}
-	if *cart = draft; edit.cartID == nil {
-		b.created = append(b.created, cart)
-	} else {
-		b.edited = append(b.edited, cart)
-	}
-	b.accepted = append(b.accepted, request)
+	*cart, b.accepted = draft, append(b.accepted, request)
 	return mutation.Outcome{Object: cart}
 }
 
 func (b *cartEditing[In]) Save(ctx context.Context, tx *mutation.Tx) error {
-	if len(b.created) > 0 {
-		ids, err := nextIDs(ctx, tx, "cart_ids", len(b.created))
+	var created, edited []*models.CartRow
+	for _, request := range b.accepted {
+		if cart := request.Object.(*models.CartRow); cart.ID == 0 {
+			created = append(created, cart)
+		} else {
+			edited = append(edited, cart)
+		}
+	}
+	if len(created) > 0 {
+		ids, err := nextIDs(ctx, tx, "cart_ids", len(created))
 		if err != nil {
 			return err
 		}
 		for i, id := range ids {
-			b.created[i].ID = id
+			created[i].ID = id
 		}
 	}
 	for _, request := range b.accepted {
 		cart := request.Object.(*models.CartRow)
 		request.ID, request.Object = cart.ID, b.market.PriceCart(cart)
 	}
-	insertCarts.Queue(tx.Tx, b.created...)
-	updateCarts.Queue(tx.Tx, distinct(b.edited)...)
+	insertCarts.Queue(tx.Tx, created...)
+	updateCarts.Queue(tx.Tx, distinct(edited)...)
 	return nil
 }

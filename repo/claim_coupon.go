@@ -19,14 +19,17 @@ var (
 // ClaimCoupon issues a coupon under the REDIS_LOCK policy: one customer's claims of one coupon take turns before they
 // reach the database, so that they cannot crowd others out of its batches. The counts depend on the database alone.
 func (s *Shop) ClaimCoupon(ctx context.Context, origin mutation.Origin, in models.ClaimCouponInput) mutation.Result {
-	origin.Veto = s.limitCodes(ctx, origin.Caller, &in.Code)
-	if origin.Veto == nil && s.Runner.Check(in) == nil {
-		key := s.redis.Key("claim", strconv.FormatInt(origin.Caller.CustomerID, 10), models.CouponCode(in.Code))
-		release, err := lease.Hold(ctx, s.claimLocks, key)
-		defer release()
-		if err != nil {
-			origin.Veto = errClaimUnderWay
+	release := func() {}
+	defer func() { release() }()
+	origin.Admit = func() (err error) {
+		if err := s.limitCodes(ctx, origin.Caller, &in.Code); err != nil {
+			return err
 		}
+		key := s.redis.Key("claim", strconv.FormatInt(origin.Caller.CustomerID, 10), models.CouponCode(in.Code))
+		if release, err = lease.Hold(ctx, s.claimLocks, key); err != nil {
+			return errClaimUnderWay
+		}
+		return nil
 	}
 	return s.claimings.Run(ctx, origin, in)
 }

@@ -13,8 +13,10 @@ func (s *Shop) RequestEmailVerification(ctx context.Context, origin mutation.Ori
 	if err != nil {
 		return mutation.Result{Err: err}
 	}
-	if !customer.EmailVerified() && mutation.CheckKey(in.ClientMutationID) == nil {
-		origin.Veto = s.admitVerification(ctx, customer, in.ClientMutationID)
+	if !customer.EmailVerified() {
+		origin.Admit = func() error {
+			return s.admitVerification(ctx, *customer.Email, string(customer.GlobalID())+" "+in.ClientMutationID)
+		}
 	}
 	result := mutation.Run(ctx, s.Runner, origin, in, func(ctx context.Context, tx *mutation.Tx, _ models.Call, _ models.RequestEmailVerificationInput) (int64, error) {
 		if customer.EmailVerified() {
@@ -29,10 +31,10 @@ func (s *Shop) RequestEmailVerification(ctx context.Context, origin mutation.Ori
 	return result
 }
 
-// admitVerification counts a customer's key once, so that retries do not use the quota up.
-func (s *Shop) admitVerification(ctx context.Context, customer *models.Customer, key string) error {
+// admitVerification counts a request once, so that its retries do not use the quota up.
+func (s *Shop) admitVerification(ctx context.Context, email, request string) error {
 	if s.mailer == nil {
 		return mailUnavailable("Email verification")
 	}
-	return s.countOnce(ctx, verificationsPerEmail, s.emailDigest(*customer.Email), string(customer.GlobalID())+" "+key)
+	return s.countOnce(ctx, verificationsPerEmail, s.emailDigest(email), request)
 }

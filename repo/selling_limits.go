@@ -70,11 +70,14 @@ func (s *Shop) limitCodes(ctx context.Context, caller models.Caller, typed *stri
 	return s.countOnce(ctx, codesOfAddress, caller.Address, code)
 }
 
-// limitOrder vetoes a new order that is past a quota. Invalid input does not use up the second's spend.
+// limitOrder refuses a new order that is past a quota.
 func (s *Shop) limitOrder(ctx context.Context, origin mutation.Origin, in models.PlaceOrderInput) mutation.Origin {
-	origin.Veto = s.limitCodes(ctx, origin.Caller, in.CouponCode)
-	if origin.Veto == nil && models.Or(in.PointsToSpend, 0) > 0 && s.Limiter.On() && s.Runner.Check(in) == nil && mutation.CheckKey(in.ClientMutationID) == nil {
-		origin.Veto = s.countOnce(ctx, pointSpends, strconv.FormatInt(origin.Caller.CustomerID, 10), in.ClientMutationID)
+	caller, key, code, points := origin.Caller, in.ClientMutationID, in.CouponCode, models.Or(in.PointsToSpend, 0)
+	origin.Admit = func() error {
+		if err := s.limitCodes(ctx, caller, code); err != nil || points == 0 || !s.Limiter.On() {
+			return err
+		}
+		return s.countOnce(ctx, pointSpends, strconv.FormatInt(caller.CustomerID, 10), key)
 	}
 	return origin
 }

@@ -9,7 +9,7 @@ import (
 
 // SetCartCoupon gives a cart a coupon that applies to it now, in place of any other.
 func (s *Shop) SetCartCoupon(ctx context.Context, origin mutation.Origin, in models.SetCartCouponInput) mutation.Result {
-	origin.Veto = s.limitCodes(ctx, origin.Caller, in.Code)
+	origin.Admit = func() error { return s.limitCodes(ctx, origin.Caller, in.Code) }
 	return s.cartCoupons.Run(ctx, origin, in)
 }
 

@@ -29,15 +29,11 @@ const (
 )
 
 func checkCost(operation *graphql.OperationContext) *gqlerror.Error {
-	meter := costMeter{variables: operation.Variables, budget: maxCost}
+	meter := costMeter{variables: operation.Variables, budget: maxCost, refusesNUL: operation.Operation.Operation != ast.Mutation}
 	if operation.Operation.Operation == ast.Subscription {
 		meter.budget = maxSubscriptionCost
 	}
 	meter.measure(operation.Operation.SelectionSet, 1, 1)
-	// A mutation refuses these by field, in its payload.
-	if meter.refusal == nil && operation.Operation.Operation != ast.Mutation && hasNUL(meter.arguments) {
-		return coded("INVALID_INPUT", "An argument must not contain a NUL character.")
-	}
 	return meter.refusal
 }
 
@@ -46,8 +42,9 @@ type costMeter struct {
 	variables             map[string]any
 	budget                int
 	cost, aliases, visits int
-	arguments             []any
-	refusal               *gqlerror.Error
+	// refusesNUL is unset for a mutation, which refuses one by field, in its payload.
+	refusesNUL bool
+	refusal    *gqlerror.Error
 }
 
 // measure counts a selection that could appear in the answer so many times.
@@ -82,14 +79,10 @@ func (m *costMeter) measureField(field *ast.Field, times, depth int) {
 		m.refuse("The query is over the limit of %d aliases.", maxAliases)
 	case m.cost > m.budget:
 		m.refuse("The query's cost is over the limit of %d values. Ask for smaller pages or fewer fields.", m.budget)
-	default:
-		for _, argument := range field.Arguments {
-			value, _ := argument.Value.Value(m.variables) // validation has passed it
-			m.arguments = append(m.arguments, value)
-		}
-		if len(field.SelectionSet) > 0 {
-			m.measure(field.SelectionSet, times*m.items(field), depth+1)
-		}
+	case m.refusesNUL && slices.ContainsFunc(field.Arguments, m.hasNUL):
+		m.refusal = coded("INVALID_INPUT", "An argument must not contain a NUL character.")
+	case len(field.SelectionSet) > 0:
+		m.measure(field.SelectionSet, times*m.items(field), depth+1)
 	}
 }
 
@@ -113,6 +106,11 @@ func (m *costMeter) items(field *ast.Field) int {
 
 func (m *costMeter) refuse(format string, limit int) {
 	m.refusal = coded(codeLimitExceeded, format, limit)
+}
+
+func (m *costMeter) hasNUL(argument *ast.Argument) bool {
+	value, _ := argument.Value.Value(m.variables) // validation has passed it
+	return hasNUL(value)
 }
 
 func hasNUL(value any) bool {

@@ -104,8 +104,8 @@ func admit[In any](c *claims, batch []*Request[In]) []*Request[In] {
 			request.replay(first)
 		case !c.won[i] || taken[key]:
 			request.Err = errKeyInFlight
-		case request.origin.Veto != nil:
-			request.Err = request.origin.Veto
+		case request.veto != nil:
+			request.Err = request.veto
 		default:
 			taken[key], request.inDoubt = true, false
 			fresh = append(fresh, request)

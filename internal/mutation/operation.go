@@ -50,6 +50,9 @@ func (op *operation[In]) answer(ctx context.Context, request *Request[In], try f
 		request.replay(first)
 		return request.Err
 	}
+	if admit := request.origin.Admit; admit != nil {
+		request.veto = admit()
+	}
 	err := request.persist(ctx, try)
 	if request.replayed != nil {
 		op.runner.replays.remember(ctx, request.replayed)

@@ -37,6 +37,7 @@ type Request[In any] struct {
 	Outcome
 
 	origin   Origin
+	veto     error              // from the origin's Admit
 	asker    *telemetry.Request // nil for background work
 	deadline time.Time
 	// replayed is the record that answered it.

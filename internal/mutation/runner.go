@@ -67,8 +67,9 @@ type Origin struct {
 	Scope   string
 	Caller  models.Caller
 	TraceID string
-	// Veto is the answer if the request turns out to be new, such as a quota's refusal. A retry still gets its replay.
-	Veto error
+	// Admit, if set, is asked once about a request whose key and input are valid. Its error, such as a quota's refusal,
+	// is the answer if the request turns out to be new. A retry still gets its replay.
+	Admit func() error
 }
 
 func (o Origin) scope() string { return cmp.Or(o.Scope, o.Mutation) }
