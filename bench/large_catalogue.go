@@ -129,7 +129,7 @@ func measureImport(ctx context.Context, s *shop, _ time.Duration) (result, error
 		return result{}, err
 	}
 	var copying time.Duration
-	for _, table := range []string{"products", "variants", "stock_movements", "search_words", "outbox"} {
+	for _, table := range []string{"products", "variants", "facet_products", "stock_movements", "search_words", "outbox"} {
 		took, err := imported.timeCopy(ctx, table)
 		if err != nil {
 			return result{}, err

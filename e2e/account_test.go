@@ -96,6 +96,8 @@ func TestCustomerListCostsTheSameStatementsAtAnyLength(t *testing.T) {
 		customer.mutate("addAddress", obj{"address": with(address, obj{"name": fmt.Sprint(i)})}, "").ok()
 	}
 
+	s.awaitFirstSweeps("guests")
+
 	var list answer
 	statements := tap.during(func() {
 		list = s.staff.query(`{ customers { nodes { firstName createdAt points addresses { id } coupons { nodes { id } } pointEntries { nodes { delta } } defaultBillingAddress { address { name } } } } }`).ok()
@@ -104,11 +106,6 @@ func TestCustomerListCostsTheSameStatementsAtAnyLength(t *testing.T) {
 	require.Len(t, statements, 6)
 	require.Equal(t, []string{"3", "2", "1", "0"}, list.texts("nodes.#.firstName"))
 	require.Equal(t, []string{"3", "2", "1", "0"}, list.texts("nodes.#.defaultBillingAddress.address.name"))
-}
-
-// runAccountSweep starts a sweep now, without waiting for its interval.
-func (s *shop) runAccountSweep(name string) {
-	s.exec(`INSERT INTO river_job (kind, args, queue, max_attempts) VALUES ('sweep', $1, 'sweeps', 1)`, obj{"name": name})
 }
 
 func TestEmailsMatchWhateverTheirCaseInAnyScript(t *testing.T) {
@@ -131,10 +128,10 @@ func TestSweepRemovesExpiredSessionsAndGuestsWithNothing(t *testing.T) {
 	kept := []int64{row(active.viewerID()), row(buyer.viewerID()), row(rewarded.viewerID()), row(customer.viewerID())}
 	s.exec("UPDATE sessions SET expires_at = now() WHERE customer_id <> $1", kept[0])
 
-	s.runAccountSweep("sessions")
-	s.runAccountSweep("mailed tokens")
+	s.runSweep("sessions")
+	s.runSweep("mailed tokens")
 	eventually(t, "what has expired is gone", func() bool { return s.count("sessions") == 1 && s.count("account_mails") == 1 })
-	s.runAccountSweep("guests")
+	s.runSweep("guests")
 	eventually(t, "the idle guests are gone", func() bool { return s.count("customers WHERE id <> ALL($1) AND deleted_at IS NULL", kept) == 0 })
 
 	require.Equal(t, []int{5004, 0}, []int{s.count("customers"), s.count("carts")})

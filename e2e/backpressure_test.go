@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -58,29 +56,6 @@ func TestAFloodOfRequestsIsToldWhenToReturn(t *testing.T) {
 	require.True(t, refusal.is("RATE_LIMITED").body.Get("errors.0.extensions.retryable").Bool())
 	require.Equal(t, "1", header.Get("Retry-After"))
 	s.guest().query("{ __typename }").ok()
-}
-
-// stall holds back the statements with this text in them until release is called.
-func (w *wiretap) stall(t *testing.T, text string) (awaitStall, release func()) {
-	reached, released := make(chan struct{}), make(chan struct{})
-	reach := sync.OnceFunc(func() { close(reached) })
-	w.on(func(sql, _ string) verdict {
-		if strings.Contains(sql, text) {
-			reach()
-			<-released
-		}
-		return pass
-	})
-	release = sync.OnceFunc(func() { close(released) })
-	t.Cleanup(release)
-	return func() {
-		t.Helper()
-		select {
-		case <-reached:
-		case <-time.After(time.Minute):
-			t.Fatalf("no statement with %q in it arrived", text)
-		}
-	}, release
 }
 
 func inBackground(call func() answer) <-chan answer {

@@ -177,7 +177,7 @@ func TestAbandonedCartsAreRemoved(t *testing.T) {
 	old, recent := buyer.cart(), buyer.cart()
 	s.exec("UPDATE carts SET updated_at = now() - interval '31 days' WHERE id = $1", row(old))
 
-	s.exec(`INSERT INTO river_job (kind, args, queue, max_attempts) VALUES ('sweep', '{"name": "carts"}', 'sweeps', 1)`)
+	s.runSweep("carts")
 
 	eventually(t, "the old cart is gone", func() bool { return s.count("carts") == 1 })
 	require.Equal(t, recent, buyer.look(recent).text("id"))

@@ -59,19 +59,14 @@ func TestClaimHoldsItsLockUntilItCommits(t *testing.T) {
 	slow, tap := s.startTapped()
 	customer, code := s.customer(), s.coupon(obj{"amountOff": "5", "requiresClaim": true})
 	_, locks := s.claimLocks()
-	committing, proceed := make(chan struct{}), make(chan struct{})
-	tap.atCommitOf(`INSERT INTO "issued_coupons"`, func() verdict {
-		close(committing)
-		<-proceed
-		return pass
-	})
+	awaitCommit, proceed := tap.stallCommitOf(t, `INSERT INTO "issued_coupons"`)
 	first := make(chan answer, 1)
 	go func() { first <- customer.via(slow).claim(code) }()
-	<-committing
+	awaitCommit()
 
 	// This waits for twice the lock's lifetime, so only renewals can keep it out.
 	second := customer.mutate("claimCoupon", obj{"code": code}, "")
-	close(proceed)
+	proceed()
 
 	require.Contains(t, second.is("BUSY").text("userErrors.0.message"), "Another claim")
 	(<-first).ok()

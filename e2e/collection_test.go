@@ -73,3 +73,24 @@ func TestNestedCollectionsTakeAFixedNumberOfStatements(t *testing.T) {
 		require.Equal(t, found.texts("nodes.#.id"), found.texts("nodes.#.products.nodes.1.collections.nodes.0.id"))
 	}
 }
+
+func TestAProductEditedAsItJoinsACollectionIsListedAsEdited(t *testing.T) {
+	s := newShop(t)
+	slow, tap := s.startTapped()
+	product, gifts := s.product(nil), s.collection("gifts")
+	awaitCommit, proceed := tap.stallCommitOf(t, "INSERT INTO collection_products")
+	added := inBackground(func() answer {
+		return s.staff.via(slow).insist("addCollectionProducts", obj{"collectionId": gifts, "productIds": []string{product}}, "")
+	})
+	awaitCommit()
+
+	edited := inBackground(func() answer {
+		return s.staff.insist("updateProduct", obj{"productId": product, "expectedVersion": 1, "title": "Hidden", "status": "DRAFT"}, "")
+	})
+	eventually(t, "the edit waits or ends", func() bool { return len(edited) > 0 || s.lockWaits() > 0 })
+	proceed()
+	(<-added).ok()
+	(<-edited).ok()
+
+	require.Equal(t, []string{"Hidden"}, s.staff.titles(`filter: {collection: "gifts", status: DRAFT}`))
+}

@@ -45,7 +45,7 @@ func (s *shop) customers(count int) []client {
 	s.t.Helper()
 	customers := s.guests(count)
 	for i, guest := range customers {
-		s.exec(`UPDATE customers SET email = $2, password_hash = '' WHERE id = $1`, row(guest.query("{ viewer { id } }").text("id")), unique()+"@example.com")
+		s.exec(`UPDATE customers SET email = $2, password_hash = '' WHERE id = $1`, row(guest.viewerID()), unique()+"@example.com")
 		customers[i] = guest.as(guest.query(`mutation { renewSession { token } }`).ok().text("token"))
 	}
 	return customers

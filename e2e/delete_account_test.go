@@ -84,21 +84,16 @@ func TestDeletionRacingWithAnOrderLetsOnlyOneThrough(t *testing.T) {
 	s := newShop(t)
 	slow, tap := s.startTapped()
 	guest, input := s.guest(), orderOf(line(s.variant("5", 10), 1))
-	committing, proceed := make(chan struct{}), make(chan struct{})
-	tap.atCommitOf(`INSERT INTO "orders"`, func() verdict {
-		close(committing)
-		<-proceed
-		return pass
-	})
+	awaitCommit, proceed := tap.stallCommitOf(t, `INSERT INTO "orders"`)
 	placed, deleted := make(chan answer, 1), make(chan answer, 1)
 	go func() { placed <- guest.via(slow).place(input) }()
-	<-committing
+	awaitCommit()
 
 	go func() { deleted <- guest.mutate("deleteAccount", obj{}, "") }()
 	eventually(t, "the deletion waits or ends", func() bool {
-		return len(deleted) > 0 || s.count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'") > 0
+		return len(deleted) > 0 || s.lockWaits() > 0
 	})
-	close(proceed)
+	proceed()
 
 	(<-placed).ok()
 	(<-deleted).is("INVALID_STATE")

@@ -104,10 +104,14 @@ func (c client) mutate(name string, input obj, selection string) answer {
 }
 
 // insist is mutate as the docs tell clients to do it: it retries with the same key until the answer is final.
-func (c client) insist(name string, input obj, selection string) (last answer) {
+func (c client) insist(name string, input obj, selection string) answer {
 	input = keyed(input)
+	return retried(func() answer { return c.mutate(name, input, selection) })
+}
+
+func retried(send func() answer) (last answer) {
 	for range 30 {
-		if last = c.mutate(name, input, selection); !last.Get("userErrors.0.retryable").Bool() {
+		if last = send(); !last.Get("userErrors.0.retryable").Bool() {
 			break
 		}
 	}

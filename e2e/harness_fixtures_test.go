@@ -29,7 +29,10 @@ func (s *shop) guest() client {
 func (s *shop) guests(count int) []client {
 	s.t.Helper()
 	guests := make([]client, count)
-	for i, session := range race(count, func(int) answer { return s.anonymous.query(`mutation { createGuestSession { token } }`) }) {
+	ask := func() answer {
+		return s.anonymous.query(`mutation { createGuestSession { token userErrors { code retryable } } }`)
+	}
+	for i, session := range race(count, func(int) answer { return retried(ask) }) {
 		guests[i] = s.anonymous.as(session.ok().text("token"))
 	}
 	return guests

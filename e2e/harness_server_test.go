@@ -42,6 +42,25 @@ func (s *shop) start(env ...string) *server {
 	return server
 }
 
+// refusedStart is all that a server prints as it refuses these settings.
+func (s *shop) refusedStart(env ...string) string {
+	s.t.Helper()
+	server := launch(s.t, command(slices.Concat(s.env, env), "serve"))
+	select {
+	case <-server.ready:
+		s.t.Fatalf("the server started with %v", env)
+	case <-server.exited:
+		require.False(s.t, server.process.ProcessState.Success())
+	}
+	return server.output()
+}
+
+// awaitOutput waits for text to come through the pipe from the server.
+func (s *server) awaitOutput(text string) {
+	s.t.Helper()
+	eventually(s.t, "the server has printed "+text, func() bool { return strings.Contains(s.output(), text) })
+}
+
 func launch(t testing.TB, process *exec.Cmd) *server {
 	s := &server{t: t, process: process, exited: make(chan struct{}), ready: make(chan struct{})}
 	process.Stdout, process.Stderr = s, s

@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/require"
 
+	"oncecart/internal/redisconn/redistest"
 	"oncecart/models"
 )
 
@@ -41,7 +42,7 @@ func newShop(t *testing.T, env ...string) *shop {
 
 func newStoppedShop(t *testing.T, env ...string) *shop {
 	t.Parallel()
-	s := shopOn(t, newDatabase(t, "migrated"), append([]string{"REDIS_URL=" + servers.RedisURL}, env...)...)
+	s := shopOn(t, newDatabase(t, "migrated"), append([]string{"REDIS_URL=" + redistest.Patient(servers.RedisURL)}, env...)...)
 	s.exec("DELETE FROM shop")
 	t.Cleanup(func() {
 		if !s.corrupted {
@@ -104,6 +105,11 @@ func (s *shop) count(rows string, args ...any) (count int) {
 	s.t.Helper()
 	require.NoError(s.t, s.db.QueryRow(s.t.Context(), "SELECT count(*) FROM "+rows, args...).Scan(&count))
 	return count
+}
+
+// lockWaits is how many of the shop's statements are waiting for a lock.
+func (s *shop) lockWaits() int {
+	return s.count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
 }
 
 // events are the types of a subject's events, in sequence.

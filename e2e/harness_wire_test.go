@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgproto3"
 	"github.com/stretchr/testify/require"
@@ -72,6 +74,38 @@ func (w *wiretap) atCommitOf(text string, judge func() verdict) {
 		}
 		return pass
 	})
+}
+
+// stall holds back the statements with this text in them until release is called.
+func (w *wiretap) stall(t *testing.T, text string) (awaitStall, release func()) {
+	return w.stallIf(t, func(sql, _ string) bool { return strings.Contains(sql, text) })
+}
+
+// stallCommitOf is stall for the COMMIT of each transaction that ran such a statement.
+func (w *wiretap) stallCommitOf(t *testing.T, text string) (awaitStall, release func()) {
+	return w.stallIf(t, func(sql, transaction string) bool { return sql == "COMMIT" && strings.Contains(transaction, text) })
+}
+
+func (w *wiretap) stallIf(t *testing.T, chosen func(sql, transaction string) bool) (awaitStall, release func()) {
+	reached, released := make(chan struct{}), make(chan struct{})
+	reach := sync.OnceFunc(func() { close(reached) })
+	w.on(func(sql, transaction string) verdict {
+		if chosen(sql, transaction) {
+			reach()
+			<-released
+		}
+		return pass
+	})
+	release = sync.OnceFunc(func() { close(released) })
+	t.Cleanup(release)
+	return func() {
+		t.Helper()
+		select {
+		case <-reached:
+		case <-time.After(time.Minute):
+			t.Fatal("the statement to stall never came")
+		}
+	}, release
 }
 
 func (w *wiretap) relay(server, database net.Conn) {

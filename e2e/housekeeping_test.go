@@ -2,23 +2,17 @@ package e2e
 
 import (
 	"net/http"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 )
-
-// restartSweeps has every sweep run now, as each does when a server becomes the leader.
-func (s *shop) restartSweeps(env ...string) {
-	s.server.stop(syscall.SIGTERM)
-	s.use(s.start(env...))
-}
 
 func TestOldRecordsAreArchived(t *testing.T) {
 	s := newShop(t)
 	buyer, variant := s.guest(), s.variant("5", 1)
 	input := orderOf(line(variant, 1))
 	order := buyer.place(input).ok().text("order.id")
+	s.awaitFirstSweeps("archive idempotency records")
 	s.exec("UPDATE idempotency_records SET created_at = now() - interval '8 days' WHERE key = $1", input["clientMutationId"])
 	// Enough for several steps, with the kinds mixed on every page.
 	s.exec(`INSERT INTO idempotency_records (caller_id, object_id, created_at, scope, key, fingerprint, status, trace_id)
@@ -60,6 +54,7 @@ func TestOnlyWhatIsOldAndDeliveredIsPruned(t *testing.T) {
 	sound, failing := s.webhook(nil, "product.created"), s.webhook(http.NotFound, "product.created")
 	s.variant("5", 0)
 	s.deliveries(sound.id, "SUCCEEDED", 1)
+	s.awaitFirstSweeps("prune webhook deliveries", "prune events")
 	s.exec("UPDATE webhook_deliveries SET created_at = now() - interval '15 days'")
 	s.exec(`INSERT INTO outbox (sequence, type, subject, data) SELECT 1, 'collection.updated', n::text, '{}' FROM generate_series(1, 5000) AS n`)
 	s.exec("UPDATE outbox SET created_at = now() - interval '2 days'")
@@ -91,9 +86,8 @@ func TestBadEventSettingsStopTheServer(t *testing.T) {
 		"ONCECART_WEBHOOK_RETRIES=5s,-1m":                     "ONCECART_WEBHOOK_RETRIES",
 		"NATS_URL=nats://user:hunter2@127.0.0.1:not-a-number": "NATS_URL",
 	} {
-		output, err := command(append([]string{setting}, s.env...), "serve").CombinedOutput()
-		require.Error(t, err, setting)
-		require.Contains(t, string(output), complaint)
-		require.NotContains(t, string(output), "hunter2")
+		output := s.refusedStart(setting)
+		require.Contains(t, output, complaint)
+		require.NotContains(t, output, "hunter2")
 	}
 }

@@ -149,18 +149,13 @@ func TestDuplicateOfARunningRequestIsInProgress(t *testing.T) {
 	s := newShop(t)
 	slow, tap := s.startTapped()
 	buyer, input := s.guest(), orderOf(line(s.variant("5", 10), 1))
-	committing, proceed := make(chan struct{}), make(chan struct{})
-	tap.atCommitOf(`INSERT INTO "orders"`, func() verdict {
-		close(committing)
-		<-proceed
-		return pass
-	})
+	awaitCommit, proceed := tap.stallCommitOf(t, `INSERT INTO "orders"`)
 	first := make(chan answer, 1)
 	go func() { first <- buyer.via(slow).place(input) }()
-	<-committing
+	awaitCommit()
 
 	duplicate := buyer.mutate("placeOrder", input, orderFields)
-	close(proceed)
+	proceed()
 
 	require.True(t, duplicate.is("IN_PROGRESS").Get("userErrors.0.retryable").Bool())
 	require.Equal(t, (<-first).ok().text("order.id"), buyer.place(input).ok().text("order.id"))

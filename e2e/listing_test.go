@@ -75,15 +75,48 @@ func TestFiltersCombine(t *testing.T) {
 	}
 }
 
+func TestEveryListFollowsItsProducts(t *testing.T) {
+	s := newShop(t)
+	const header = "Handle,Title,Vendor,Type,Tags,Price,Status\n"
+	s.mustLoad(header + "a,Apple,Kiln,Mugs,gift,5,active\nb,Berry,Kiln,Mugs,\"gift, GIFT\",6,active\n")
+	s.collection("all", "product_1", "product_2")
+	listed := func(sort, filter string, want ...string) {
+		t.Helper()
+		for _, list := range []string{`collection: "all"`, `vendor: "kiln"`, `productType: "mugs"`, `tags: ["gift"]`} {
+			require.Equal(t, want, s.staff.titles(fmt.Sprintf("sort: %s, filter: {%s %s}", sort, list, filter)), list)
+		}
+	}
+
+	listed("NEWEST", "", "Berry", "Apple")
+	s.staff.mutate("updateProduct", obj{"productId": "product_1", "expectedVersion": 1, "title": "Cherry"}, "").ok()
+	listed("TITLE", "", "Berry", "Cherry")
+	s.staff.mutate("updateVariant", obj{"variantId": s.variantsOf("product_1")[0], "expectedVersion": 1, "price": "7"}, "").ok()
+	listed("PRICE_DESC", "", "Cherry", "Berry")
+	s.mustLoad(header + "b,Berry,Kiln,Mugs,gift,8,draft\n")
+	listed("PRICE_DESC", "", "Berry", "Cherry")
+	listed("TITLE", "status: ACTIVE", "Cherry")
+
+	s.staff.mutate("updateProduct", obj{"productId": "product_1", "expectedVersion": 2, "tags": []string{"sale"}}, "").ok()
+	require.Equal(t, []string{"Berry"}, s.staff.titles(`filter: {tags: ["gift"]}`))
+	require.Equal(t, []string{"Cherry"}, s.staff.titles(`filter: {tags: ["sale"]}`))
+	s.auditCatches(
+		corruption{"lists its products", "UPDATE collection_products SET min_price = -min_price", "UPDATE collection_products SET min_price = -min_price"},
+		corruption{"lists its products", "UPDATE facet_products SET facet = ~facet", "UPDATE facet_products SET facet = ~facet"},
+	)
+}
+
 func TestAvailabilityIsRightBeforeAndAfterTheSweep(t *testing.T) {
 	s := newShop(t)
 	buyer := s.guest()
-	product := s.product(obj{"variants": []obj{{"title": "Red", "price": "5", "stock": 1}, {"title": "Blue", "price": "5", "stock": 1}}})
+	product := s.product(obj{"vendor": "Kiln", "variants": []obj{{"title": "Red", "price": "5", "stock": 1}, {"title": "Blue", "price": "5", "stock": 1}}})
 	red, blue := s.variantsOf(product)[0], s.variantsOf(product)[1]
 	s.collection("all", product)
 	available := func(want bool) {
 		t.Helper()
-		for _, arguments := range []string{"filter: {available: %t}", `filter: {available: %t, collection: "all"}`, `search: "mug", sort: TITLE, filter: {available: %t}`} {
+		for _, arguments := range []string{
+			"filter: {available: %t}", `filter: {available: %t, collection: "all"}`, `filter: {available: %t, vendor: "Kiln"}`,
+			`search: "mug", sort: TITLE, filter: {available: %t}`,
+		} {
 			require.Len(t, s.anonymous.titles(fmt.Sprintf(arguments, want)), 1, arguments)
 			require.Empty(t, s.staff.titles(fmt.Sprintf(arguments, !want)), arguments)
 		}
@@ -122,43 +155,69 @@ func TestAvailabilityIsRightBeforeAndAfterTheSweep(t *testing.T) {
 	s.auditCatches(corruption{"is listed by", "UPDATE products SET in_stock = true", "UPDATE products SET in_stock = false"})
 }
 
-func TestRareMatchesAreFoundWithoutReadingTheCatalogue(t *testing.T) {
+func TestListingsReadLittleOfTheCatalogue(t *testing.T) {
 	s := newStoppedShop(t)
 	const products = 3000
-	rare := []int{1, 2, 3, 1500, 2950, 2999}
+	rare := func(i int) bool { return slices.Contains([]int{1, 2, 3, 1500, 2950, 2999}, i) }
+	early := func(i int) bool { return i <= products/2 }
 	file := bytes.NewBufferString("Handle,Title,Vendor,Type,Tags,Price,Inventory tracker,Inventory quantity\n")
+	var all, few []string
 	for i := 1; i <= products; i++ {
-		vendor, kind, tag, stock := i%2, i%2, "common", 1 // each vendor is common and so is each type, but they seldom cross
-		if slices.Contains(rare, i) {
-			vendor, kind, tag, stock = 0, 1, "scarce", 0
+		vendor, kind, tag, stock := 1, 1, "common", 1 // each vendor is common and so is each type, but they seldom cross
+		if all = append(all, fmt.Sprint("product_", i)); rare(i) {
+			vendor, tag, stock, few = 0, "scarce", 0, append(few, all[i-1])
+		} else if early(i) {
+			vendor, kind = 0, 0
 		}
-		fmt.Fprintf(file, "p%d,Mug %04[1]d,v%d,t%d,%s,%[1]d,shopify,%[5]d\n", i, vendor, kind, tag, stock)
+		fmt.Fprintf(file, "p%d,Mug %04[1]d,v%d,t%d,\"%s, every%d\",%[1]d,shopify,%[6]d\n", i, vendor, kind, tag, min(i%40, 1)*7+40, stock)
 	}
 	s.mustLoad(file.String())
 	s.exec("DELETE FROM outbox")
 	server, tap := s.startTapped()
 	s.use(server)
-	var ids []string
-	for _, i := range rare {
-		ids = append(ids, fmt.Sprint("product_", i))
+	s.collection("few", few...)
+	whole := s.collection("all")
+	for some := range slices.Chunk(all, 1000) {
+		s.staff.insist("addCollectionProducts", obj{"collectionId": whole, "productIds": some}, "").ok()
 	}
-	s.collection("few", ids...)
 	s.exec("ANALYZE collection_products")
 
-	for _, arguments := range []string{
-		`filter: {available: false}`, `filter: {tags: ["scarce"]}`, `filter: {collection: "few"}`, `search: "mug scar"`, `filter: {vendor: "v0", productType: "t1"}`,
+	const aPage, aSample = 30, products / 4
+	for _, test := range []struct {
+		arguments string
+		matches   func(int) bool
+		first     int
+		mostRead  int
+	}{
+		{`filter: {available: false}`, rare, 2, aPage},
+		{`filter: {tags: ["scarce"]}`, rare, 2, aPage},
+		{`filter: {collection: "few"}`, rare, 2, aPage},
+		{`filter: {collection: "all", available: false}`, rare, 2, aPage},
+		{`filter: {vendor: "v0"}`, func(i int) bool { return early(i) || rare(i) }, 250, 300},
+		{`search: "mug scar"`, rare, 2, aSample},
+		{`filter: {vendor: "v0", productType: "t1"}`, rare, 2, aSample},
+		// The sample promises a page. The longer walk fills it at first, and falls short of a larger one.
+		{`search: "every40"`, func(i int) bool { return i%40 == 0 }, 20, products / 3},
+		{`search: "every40", filter: {maxPrice: "400"}`, func(i int) bool { return i%40 == 0 && i <= 400 }, 20, products},
 	} {
+		var want []string
+		for i, id := range all {
+			if test.matches(i + 1) {
+				want = append(want, id)
+			}
+		}
 		for sort, falling := range map[string]bool{"NEWEST": true, "TITLE": false, "PRICE_DESC": true} {
+			arguments := fmt.Sprintf("first: %d, sort: %s, %s", test.first, sort, test.arguments)
 			var got []string
-			statements := tap.during(func() { got = s.anonymous.pages("first: 2, sort: "+sort+", "+arguments, nil) }, "AS listing")
+			statements := tap.during(func() { got = s.anonymous.pages(arguments, nil) }, "AS listing")
 			if falling {
 				slices.Reverse(got)
 			}
-			require.Equal(t, ids, got, "%s %s", sort, arguments)
+			require.Equal(t, want, got, arguments)
 
 			var plan string
-			require.NoError(t, s.db.QueryRow(t.Context(), "EXPLAIN (ANALYZE, FORMAT JSON) "+statements[1]).Scan(&plan))
-			require.Less(t, rowsRead(gjson.Get(plan, "0.Plan")), products/10, "%s %s", sort, arguments)
+			require.NoError(t, s.db.QueryRow(t.Context(), "EXPLAIN (ANALYZE, FORMAT JSON) "+statements[0]).Scan(&plan))
+			require.Less(t, rowsRead(gjson.Get(plan, "0.Plan")), test.mostRead, arguments)
 		}
 	}
 }

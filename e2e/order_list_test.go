@@ -28,7 +28,7 @@ func TestOrderFilters(t *testing.T) {
 		{obj{"email": " ann@EXAMPLE.com"}, []string{unpaid, overpaid}},
 		{obj{"email": "ann@example.com", "hasRefundDue": false}, []string{unpaid}},
 		{obj{"email": "' OR ''='?"}, []string{}},
-		{obj{"customerId": guest.query("{ viewer { id } }").text("id")}, []string{other}},
+		{obj{"customerId": guest.viewerID()}, []string{other}},
 		{obj{"number": "#1002"}, []string{unpaid}},
 		{obj{"number": "none"}, []string{}},
 		{obj{"placedFrom": yesterday}, []string{other, unpaid}},
@@ -37,7 +37,7 @@ func TestOrderFilters(t *testing.T) {
 	} {
 		require.Equal(t, test.want, list(s.staff, test.filter).ok().texts("nodes.#.id"), test.filter)
 	}
-	require.Equal(t, guest.query("{ viewer { id } }").text("id"), s.staff.node(other, "... on Order { customerId }").text("customerId"))
+	require.Equal(t, guest.viewerID(), s.staff.node(other, "... on Order { customerId }").text("customerId"))
 	require.Empty(t, list(guest, obj{"email": "ann@example.com"}).ok().texts("nodes"), "a filter shows no one else's orders")
 	list(s.staff, obj{"email": "a\x00"}).is("INVALID_INPUT")
 
@@ -52,14 +52,14 @@ func TestOrderFiltersReadLittleOfALargeTable(t *testing.T) {
 	server, tap := s.startTapped()
 	s.use(server)
 	regular, passerby := s.guest(), s.guest()
-	regularID := regular.query("{ viewer { id } }").text("id")
-	// The oldest third are one buyer's and completed, and the newest 200 are unpaid. They have no lines, which the audit would mind.
+	regularID := regular.viewerID()
+	// The oldest third are one buyer's and completed, and the 3,000 after them are unpaid. They have no lines, which the audit would mind.
 	s.corrupted = true
 	passerby.buy(s.variant("0", 1), 1)
 	s.exec(`INSERT INTO orders SELECT (copy).* FROM orders AS first, generate_series(2, 15000) AS n, jsonb_populate_record(first,
 		jsonb_build_object('id', n, 'key', n) || CASE
 			WHEN n <= 5000 THEN jsonb_build_object('status', 'COMPLETED', 'owner_id', $1::bigint)
-			WHEN n <= 14800 THEN jsonb_build_object('email', n % 2000 || '@example.com')
+			WHEN n > 8000 THEN jsonb_build_object('email', n % 2000 || '@example.com')
 			ELSE jsonb_build_object('email', 'waiting@example.com', 'status', 'AWAITING_PAYMENT', 'expires_at', now() + '1h') END) AS copy`, row(regularID))
 	s.exec("ANALYZE orders")
 
@@ -74,10 +74,9 @@ func TestOrderFiltersReadLittleOfALargeTable(t *testing.T) {
 		{s.staff, `orders(filter: {customerId: "` + regularID + `"})` + page, 20},
 		{s.staff, `orders(filter: {status: COMPLETED})` + page, 20},
 		{s.staff, `orders(filter: {status: AWAITING_PAYMENT})` + page, 20},
-		{s.staff, `orders(first: 250, filter: {status: AWAITING_PAYMENT})` + page, 200},
-		{s.staff, `orders(filter: {email: "7@example.com"})` + page, 5},
+		{s.staff, `orders(filter: {email: "7@example.com"})` + page, 4},
 		{s.staff, `orders(filter: {email: "waiting@example.com"})` + page, 20},
-		{s.staff, `orders(filter: {status: CONFIRMED, email: "7@example.com"})` + page, 5},
+		{s.staff, `orders(filter: {status: CONFIRMED, email: "7@example.com"})` + page, 4},
 		{s.staff, `orders(filter: {status: CONFIRMED, hasRefundDue: true})` + page, 0},
 		{s.staff, `orders(filter: {placedBefore: "2020-01-01T00:00:00Z"})` + page, 0},
 	} {

@@ -55,7 +55,7 @@ func TestOrdersAreTheirOwnersAlone(t *testing.T) {
 	order := owner.buy(s.variant("5", 1), 1)
 	own := owner.node(order, "... on Order { accessToken number lines { id } }").ok()
 
-	for _, id := range []string{order, own.text("lines.0.id"), owner.query("{ viewer { id } }").text("id")} {
+	for _, id := range []string{order, own.text("lines.0.id"), owner.viewerID()} {
 		require.Equal(t, "null", stranger.node(id, "").ok().Raw, id)
 		require.Equal(t, "null", s.anonymous.node(id, "").ok().Raw, id)
 		require.Equal(t, id, owner.node(id, "").ok().text("id"))

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"sync"
 	"syscall"
 	"testing"
 
@@ -15,21 +14,15 @@ func TestServerFrozenMidPipelineLosesItsRowsAndLongWorkDoesNot(t *testing.T) {
 	s.hold("SET LOCAL application_name = 'oncecart'")
 
 	frozen, tap := s.startTapped()
-	stalled, thawed := make(chan struct{}), make(chan struct{})
-	stall := sync.OnceFunc(func() { close(stalled) })
-	tap.atCommitOf(`INSERT INTO "orders"`, func() verdict {
-		stall()
-		<-thawed
-		return pass
-	})
+	awaitCommit, proceed := tap.stallCommitOf(t, `INSERT INTO "orders"`)
 	input, first := orderOf(line(variant, 1)), make(chan answer, 1)
 	go func() { first <- buyer.via(frozen).place(input) }()
-	<-stalled
+	awaitCommit()
 	require.NoError(t, frozen.process.Process.Signal(syscall.SIGSTOP))
-	thaw := sync.OnceFunc(func() {
+	thaw := func() {
 		_ = frozen.process.Process.Signal(syscall.SIGCONT)
-		close(thawed)
-	})
+		proceed()
+	}
 	defer thaw()
 
 	order := buyer.place(input).ok()
@@ -39,5 +32,5 @@ func TestServerFrozenMidPipelineLosesItsRowsAndLongWorkDoesNot(t *testing.T) {
 	thaw()
 	require.Equal(t, order.text("order.id"), (<-first).ok().text("order.id"))
 	require.Equal(t, 9, s.stock(variant))
-	require.Contains(t, s.server.output(), "overdue")
+	s.server.awaitOutput("overdue")
 }

@@ -46,20 +46,13 @@ func TestLoginThatIsOvertakenByAChangeOfPasswordGetsNoSession(t *testing.T) {
 	s := newShop(t)
 	slow, tap := s.startTapped()
 	owner := s.anonymous.register("buyer@example.com")
-	checked, proceed := make(chan struct{}), make(chan struct{})
-	tap.on(func(sql, _ string) verdict {
-		if strings.Contains(sql, "SET known_networks") {
-			close(checked)
-			<-proceed
-		}
-		return pass
-	})
+	awaitCheck, proceed := tap.stall(t, "SET known_networks")
 	login := make(chan answer, 1)
 	go func() { login <- s.anonymous.via(slow).tryLogin("buyer@example.com", password) }()
-	<-checked
+	awaitCheck()
 
 	changed := owner.mutate("changePassword", obj{"currentPassword": password, "newPassword": newPassword}, "")
-	close(proceed)
+	proceed()
 
 	changed.ok()
 	(<-login).is("INVALID_CREDENTIALS")
@@ -158,14 +151,9 @@ func TestBadMailSettingsStopTheStart(t *testing.T) {
 		"ONCECART_SMTP_URL=smtp://127.0.0.1:2525":           "ONCECART_MAIL_FROM",
 		"ONCECART_SMTP_URL=ftp://user:secret@127.0.0.1":     "smtps://",
 	} {
-		server := launch(t, command(append(s.env, setting), "serve"))
-		select {
-		case <-server.exited:
-		case <-server.ready:
-			t.Fatal("the server started with " + setting)
-		}
-		require.Contains(t, server.output(), cause)
-		require.NotContains(t, server.output(), "secret")
+		output := s.refusedStart(setting)
+		require.Contains(t, output, cause)
+		require.NotContains(t, output, "secret")
 	}
 }
 
@@ -181,9 +169,9 @@ func TestMailThatACrashLeftUnqueuedIsSent(t *testing.T) {
 	})
 
 	s.anonymous.via(flaky).register("buyer@example.com")
-	eventually(t, "queueing has failed", func() bool { return strings.Contains(flaky.output(), "left for the sweep") })
+	flaky.awaitOutput("left for the sweep")
 	tap.off() // either server may take the sweep
-	s.runAccountSweep("account mails")
+	s.runSweep("account mails")
 
 	s.anonymous.mutate("verifyEmail", obj{"token": post.next("buyer@example.com").token()}, "").ok()
 }

@@ -146,13 +146,7 @@ func TestUnsafePaymentSettingsDoNotStart(t *testing.T) {
 		"live Stripe key":            {"ONCECART_STRIPE_SECRET_KEY=sk_live_x", "ONCECART_STRIPE_WEBHOOK_SECRET=whsec_x", "ONCECART_TEST_PAYMENTS=true"},
 		"must be more than 0":        {"ONCECART_PAYMENT_WINDOW=0s"},
 	} {
-		server := launch(t, command(append(append(env, "ONCECART_STRIPE_URL="+fake.URL), s.env...), "serve"))
-		select {
-		case <-server.ready:
-			t.Fatalf("the server started with %v", env)
-		case <-server.exited:
-			require.Contains(t, server.output(), complaint)
-		}
+		require.Contains(t, s.refusedStart(append(env, "ONCECART_STRIPE_URL="+fake.URL)...), complaint)
 	}
 }
 

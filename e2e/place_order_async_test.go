@@ -99,11 +99,12 @@ func TestStuckRequestHoldsUpNoOtherAndIsRefusedInTheEnd(t *testing.T) {
 }
 
 func TestQueueIsBounded(t *testing.T) {
-	s := newShop(t, "ONCECART_MAX_QUEUED_ORDERS=3")
+	s := newShop(t, "ONCECART_MAX_QUEUED_ORDERS=3", withMetrics)
 	buyer, variant, resume := s.guest(), s.variant("5", 10), s.pauseQueue()
 	for range 3 {
 		buyer.enqueue(orderOf(line(variant, 1))).ok()
 	}
+	eventually(t, "the queue is counted", func() bool { return s.server.metric("order_queue_length") == 3 })
 	late := orderOf(line(variant, 1))
 	buyer.enqueue(late).is("BUSY")
 	resume()

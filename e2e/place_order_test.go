@@ -131,7 +131,7 @@ func TestHeldRowDelaysOnlyItsOwnBuyers(t *testing.T) {
 	buyer, blockedBuyer := s.guest(), s.guest()
 	held, free := s.variant("5", 100), s.variant("5", 100)
 	releaseVariant := s.hold("SELECT FROM variants WHERE id = $1 FOR UPDATE", row(held))
-	releaseBuyer := s.hold("SELECT FROM customers WHERE id = $1 FOR UPDATE", row(blockedBuyer.query("{ viewer { id } }").text("id")))
+	releaseBuyer := s.hold("SELECT FROM customers WHERE id = $1 FOR UPDATE", row(blockedBuyer.viewerID()))
 	blocked := orderOf(line(held, 1))
 
 	answers := race(90, func(i int) answer {
@@ -170,7 +170,7 @@ func TestOneBadRowFailsOnlyItsOwnRequest(t *testing.T) {
 
 	require.Equal(t, map[string]int{"OK": 96, "INTERNAL": 4}, tally(answers))
 	require.NotContains(t, answers[7].body.Raw, "secret_rule")
-	require.Contains(t, s.server.output(), answers[7].body.Get("errors.0.extensions.traceId").String())
+	s.server.awaitOutput(answers[7].body.Get("errors.0.extensions.traceId").String())
 	require.Equal(t, 4, s.stock(variant))
 }
 

@@ -8,12 +8,12 @@ import (
 
 func init() {
 	specimens["adjustPoints"] = func(s *shop) specimen {
-		return specimen{s.staff, obj{"customerId": s.customer().query("{ viewer { id } }").text("id"), "delta": 5}, obj{"delta": 6}}
+		return specimen{s.staff, obj{"customerId": s.customer().viewerID(), "delta": 5}, obj{"delta": 6}}
 	}
 }
 
 func (s *shop) givePoints(customer client, delta int) answer {
-	return s.staff.insist("adjustPoints", obj{"customerId": customer.query("{ viewer { id } }").text("id"), "delta": delta}, "")
+	return s.staff.insist("adjustPoints", obj{"customerId": customer.viewerID(), "delta": delta}, "")
 }
 
 func (c client) balance() int { return c.query("{ viewer { points } }").int("points") }

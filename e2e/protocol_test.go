@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -19,8 +20,8 @@ func persisted(query string) obj {
 }
 
 func (c client) getPersisted(query string) answer {
-	extensions := fmt.Sprintf(`{"persistedQuery":{"version":1,"sha256Hash":"%x"}}`, sha256.Sum256([]byte(query)))
-	answer, _ := c.exchange(http.MethodGet, url.Values{"extensions": {extensions}}.Encode(), nil, nil)
+	extensions, _ := json.Marshal(persisted(query))
+	answer, _ := c.exchange(http.MethodGet, url.Values{"extensions": {string(extensions)}}.Encode(), nil, nil)
 	return answer
 }
 

@@ -215,9 +215,10 @@ func TestSlowProviderAndACrash(t *testing.T) {
 
 	// Every buyer is inside a provider call at once, so none waits behind another's.
 	slow := s.fake.Every(stripetest.CreateIntent).HoldResponse()
+	orders := race(count, func(i int) answer { return buyers[i].redeem(code, variant) })
 	var calls sync.WaitGroup
-	for _, buyer := range buyers {
-		order := buyer.redeem(code, variant).ok().text("order.id")
+	for i, buyer := range buyers {
+		order := orders[i].ok().text("order.id")
 		calls.Go(func() { buyer.startPayment(order) })
 	}
 	eventually(t, "every call has reached the provider", func() bool { return len(s.fake.Intents()) == count })

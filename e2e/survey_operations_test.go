@@ -1,9 +1,12 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/stretchr/testify/require"
 )
 
 const (
@@ -47,6 +50,8 @@ var queries = map[string]struct {
 	"products:soldOut":   {text: `products(filter: {available: false})` + pageOfIDs},
 	"products:tag":       {text: `products(filter: {tags: ["unused"]})` + pageOfIDs},
 	"products:vendor":    {text: `products(filter: {vendor: "Nobody"})` + pageOfIDs},
+	"products:popular":   {text: `products(sort: TITLE, filter: {vendor: "$vendor"})` + pageOfIDs},
+	"products:members":   {text: `products(sort: PRICE_ASC, filter: {collection: "$sixtieth", available: true})` + pageOfIDs},
 	"products:search":    {text: `products(search: "mug")` + pageOfCards},
 	"collection":         {text: `collection(handle: "$collection") { products` + pageOfCards + ` }`},
 	"collections":        {text: `collections { nodes { products` + pageOfIDs + ` } }`},
@@ -65,11 +70,19 @@ func surveyedQueries(s *shop) map[string]operation[*shop] {
 	hook := s.webhook(nil, "product.created")
 	buyer, variant, handle, key := s.customer(), s.variant("5", 100), unique(), unique()
 	s.collection(handle, s.product(obj{"handle": handle}))
+	// Both grow with the shop: a collection of every sixtieth product, and the vendor that is tenth by size.
+	sixtieth, members, vendor := unique(), []string{}, ""
+	require.NoError(s.t, s.db.QueryRow(s.t.Context(), `SELECT ARRAY(SELECT 'product_' || id FROM products WHERE id % 60 = 0),
+		coalesce((SELECT vendor FROM products WHERE vendor <> '' GROUP BY vendor ORDER BY count(*) DESC OFFSET 9 LIMIT 1), 'None')`).Scan(&members, &vendor))
+	collection := s.collection(sixtieth)
+	for some := range slices.Chunk(members, 1000) {
+		s.staff.mutate("addCollectionProducts", obj{"collectionId": collection, "productIds": some}, "").ok()
+	}
 	s.deliveries(hook.id, "PENDING", 2)
 	s.staff.mutate("updateWebhook", obj{"webhookId": hook.id, "enabled": false}, "").ok()
 	order := buyer.place(with(orderOf(line(variant, 1)), obj{"clientMutationId": key})).ok().text("order.id")
 	filled := strings.NewReplacer("$order", order, "$key", key, "$buyer", buyer.viewerID(), "$cart", buyer.cart(line(variant, 1)),
-		"$product", handle, "$collection", handle, "$webhook", hook.id)
+		"$product", handle, "$collection", handle, "$webhook", hook.id, "$sixtieth", sixtieth, "$vendor", vendor)
 
 	operations := map[string]operation[*shop]{}
 	for name, query := range queries {

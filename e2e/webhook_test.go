@@ -138,7 +138,7 @@ func TestWebhooksAreLimitedEvenWhenCreatedAtOnce(t *testing.T) {
 		created <- race(8, func(int) answer { return s.staff.insist("createWebhook", idleWebhook, "") })
 	}()
 	eventually(t, "several are waiting", func() bool {
-		return s.count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'") > 2
+		return s.lockWaits() > 2
 	})
 	release()
 

@@ -11,15 +11,16 @@ CREATE TABLE customers (
   email_verified_at timestamptz,
   deleted_at timestamptz,
   created_at timestamptz NOT NULL DEFAULT now(),
+  -- Stored, since lower() would be most of the cost of a search.
+  email_key text COLLATE "C" GENERATED ALWAYS AS (lower(email)) STORED,
+  first_name_key text COLLATE "C" GENERATED ALWAYS AS (lower(first_name)) STORED,
+  last_name_key text COLLATE "C" GENERATED ALWAYS AS (lower(last_name)) STORED,
   CHECK ((email IS NULL) = (password_hash IS NULL)),
   CONSTRAINT customers_erased CHECK (deleted_at IS NULL OR num_nonnulls(email, first_name, last_name, phone, known_networks) = 0)
 );
--- text_pattern_ops serves a search by prefix as well as equality.
-CREATE UNIQUE INDEX customers_email ON customers (lower(email) text_pattern_ops) WHERE email IS NOT NULL;
-CREATE INDEX customers_first_name ON customers (lower(first_name) text_pattern_ops) WHERE first_name IS NOT NULL;
-CREATE INDEX customers_last_name ON customers (lower(last_name) text_pattern_ops) WHERE last_name IS NOT NULL;
--- The planner ignores a partial index's statistics. Without these it walks every customer for a name that none has.
-CREATE STATISTICS customers_searched ON lower(email), lower(first_name), lower(last_name) FROM customers;
+CREATE UNIQUE INDEX customers_email ON customers (email_key) WHERE email_key IS NOT NULL;
+CREATE INDEX customers_first_name ON customers (first_name_key) WHERE first_name_key IS NOT NULL;
+CREATE INDEX customers_last_name ON customers (last_name_key) WHERE last_name_key IS NOT NULL;
 CREATE INDEX customers_created ON customers (created_at);
 CREATE INDEX customers_verified ON customers (id) WHERE email_verified_at IS NOT NULL;
 CREATE INDEX customers_registered ON customers (id) WHERE password_hash IS NOT NULL;

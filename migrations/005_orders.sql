@@ -53,8 +53,9 @@ CREATE INDEX orders_owner ON orders (owner_id, id) WHERE status <> 'AWAITING_PAY
 -- The second condition only keeps the planner, on a new shop's empty statistics, from taking this for orders_unpaid.
 CREATE INDEX orders_expiry ON orders (expires_at, id) WHERE status = 'AWAITING_PAYMENT' AND expires_at IS NOT NULL;
 CREATE UNIQUE INDEX orders_cart ON orders (cart_id) WHERE cart_id IS NOT NULL;
--- For staff's filters.
-CREATE INDEX orders_status ON orders (status, id) WHERE status <> 'AWAITING_PAYMENT';
+-- For staff's filters. The collation keeps other queries from taking this for orders_unpaid. DESC puts a new order at its
+-- end, where adding is cheapest.
+CREATE INDEX orders_status ON orders (status COLLATE "C" DESC, id);
 CREATE INDEX orders_email ON orders (lower(email) COLLATE "C", id);
 CREATE INDEX orders_refund_due ON orders (id) WHERE refund_due > 0;
 

@@ -7,9 +7,8 @@ import (
 	"oncecart/models"
 )
 
-const appendToCollection = `INSERT INTO collection_products (collection_id, product_id, position)
-	SELECT $1, id, min(place) + (SELECT coalesce(max(position), 0) FROM collection_products WHERE collection_id = $1)
-	FROM unnest($2::bigint[]) WITH ORDINALITY AS given (id, place) GROUP BY id
+const appendToCollection = `INSERT INTO collection_products (collection_id, product_id, min_price, in_stock, status, title_key)
+	SELECT $1, id, min_price, in_stock, status, title_key FROM products WHERE id = ANY($2) ORDER BY array_position($2, id)
 	ON CONFLICT (product_id, collection_id) DO UPDATE SET position = excluded.position`
 
 // AddCollectionProducts puts products at the end of a collection.
@@ -23,7 +22,7 @@ func changeMembers(ctx context.Context, tx *mutation.Tx, statement string, id mo
 	if err != nil {
 		return 0, err
 	}
-	productIDs, err := existingProducts(ctx, tx, products)
+	productIDs, err := lockMembers(ctx, tx, products)
 	if err != nil {
 		return collection.ID, err
 	}

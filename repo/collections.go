@@ -44,7 +44,7 @@ func (s *Shop) CollectionsOfProducts(ctx context.Context, caller models.Caller, 
 		models.Collection
 	}
 	holding := s.collections(caller).ColumnExpr("product_id, collections.*").
-		TableExpr("collection_products JOIN collections ON id = collection_id").Where("product_id = product")
+		TableExpr("(SELECT product_id, collection_id FROM collection_products) AS member JOIN collections ON id = collection_id").Where("product_id = product")
 	err := s.catalogueOf(caller).NewRaw("SELECT page.* FROM unnest(?::bigint[]) AS product, LATERAL (?) AS page",
 		pgdialect.Array(productIDs), byTitle(holding, page)).Scan(ctx, &rows)
 	byProduct := map[int64][]*models.Collection{}
@@ -86,12 +86,14 @@ func saveCollection(ctx context.Context, tx *mutation.Tx, collection *models.Col
 	return unlessHandleTaken(err, "collection")
 }
 
-// existingProducts are the rows that a mutation's productIds name. Products are never deleted, so they need no lock.
-func existingProducts(ctx context.Context, tx *mutation.Tx, ids []models.ID) ([]int64, error) {
+// lockMembers locks the products that a mutation's productIds name, or an edit could miss their new places.
+func lockMembers(ctx context.Context, tx *mutation.Tx, ids []models.ID) ([]int64, error) {
 	rows := make([]int64, len(ids))
 	for i, id := range ids {
 		rows[i] = models.KindProduct.Row(id)
 	}
+	tx.Under(models.LockPolicyPessimistic) // even if there are none
+	tx.Lock(productRows, rows...)
 	exists := readPairs[int64, bool](tx.Tx, `SELECT id, true FROM products WHERE id = ANY($1)`, rows)
 	if err := tx.Flush(ctx); err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ func (s *Shop) CreateCollection(ctx context.Context, tx *mutation.Tx, _ models.C
 	if err := editCollection(collection, in.Edit()); err != nil {
 		return 0, err
 	}
-	productIDs, err := existingProducts(ctx, tx, in.ProductIds)
+	productIDs, err := lockMembers(ctx, tx, in.ProductIds)
 	if err != nil {
 		return 0, err
 	}

@@ -46,10 +46,6 @@ func (s *Shop) Customers(ctx context.Context, filter models.CustomerFilter, page
 		return nil, err
 	}
 	query := s.db.NewSelect().Where(customerStatuses[models.Or(filter.Status, models.CustomerStatusRegistered)])
-	for _, word := range words {
-		query.Where("lower(email) LIKE lower(?0) OR lower(first_name) LIKE lower(?0) OR lower(last_name) LIKE lower(?0)",
-			strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(word)+"%")
-	}
 	if filter.EmailVerified != nil {
 		query.Where("(email_verified_at IS NOT NULL) = ?", *filter.EmailVerified)
 	}
@@ -62,13 +58,31 @@ func (s *Shop) Customers(ctx context.Context, filter models.CustomerFilter, page
 		query.Where(`created_at < to_timestamp(? / 1e6) AND id < coalesce((SELECT id FROM customers
 			WHERE created_at >= to_timestamp(? / 1e6) ORDER BY created_at LIMIT 1), ?)`, before.UnixMicro(), before.Add(idDisorder).UnixMicro(), math.MaxInt64)
 	}
+	if len(words) > 0 {
+		query = s.db.NewSelect().Where("id = ANY(ARRAY(SELECT id FROM (?) AS page))", s.customersBeginning(words, query, page))
+	}
 	customers, err := all[models.Customer](ctx, newestFirst(query, page))
 	return models.NewConnection(page, customers, func(c *models.Customer) models.Cursor { return models.Cursor{ID: c.ID} }), err
 }
 
+const customersTriedPerPlace = 180
+
+// customersBeginning finds a page of those candidates whose email or a name begins with each word.
+func (s *Shop) customersBeginning(words []string, candidates *bun.SelectQuery, page models.Page) *bun.SelectQuery {
+	each := make([]condition, len(words))
+	for i, word := range words {
+		each[i] = bun.SafeQuery("(email_key LIKE lower(?0) OR first_name_key LIKE lower(?0) OR last_name_key LIKE lower(?0))",
+			strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(word)+"%")
+	}
+	candidates.Table("customers").ColumnExpr("id, 0 AS key")
+	matching := s.db.NewSelect().ColumnExpr("id, key").TableExpr("(? OFFSET 0) AS customer", candidates.Clone().Where("?", and(each)))
+	walk := newestFirst(candidates.ColumnExpr("? AS matches", and(each)), page)
+	return sieve{walk: walk.Limit, gathered: newestFirst(matching, page), perPlace: customersTriedPerPlace}.page(s.db, page.Limit())
+}
+
 // withEmail limits a query of customers to the account with an email.
 func withEmail(query *bun.SelectQuery, email string) *bun.SelectQuery {
-	return query.Where("email IS NOT NULL AND lower(email) = lower(?)", strings.TrimSpace(email))
+	return query.Where("email_key = lower(?)", strings.TrimSpace(email))
 }
 
 // lockCustomer locks a customer and reads them. It is nil if there is none.

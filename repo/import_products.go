@@ -119,7 +119,7 @@ func (s *Shop) ImportProducts(ctx context.Context, file *shopifycsv.File, option
 		return nil, explainImportFailure(err)
 	}
 	if im.report.Products.Created+im.report.Products.Updated >= analyseAfter {
-		_, _ = tx.ExecContext(ctx, `ANALYZE (SKIP_LOCKED) products, variants, search_words`) // the import stands without it
+		_, _ = tx.ExecContext(ctx, `ANALYZE (SKIP_LOCKED) products, variants, facet_products, search_words`) // the import stands without it
 	}
 	return im.report, nil
 }

@@ -23,32 +23,25 @@ func (s *Shop) Orders(ctx context.Context, caller models.Caller, filter models.O
 	return connection, loadLines(ctx, s.db, connection.Nodes...)
 }
 
-// skimmedOrders is how many orders are looked through for a page of unpaid ones before all of those are read.
-const skimmedOrders = 2000
-
-func (s *Shop) findOrders(ctx context.Context, caller models.Caller, filter models.OrderFilter, page models.Page) ([]*models.Order, error) {
-	query, narrowest := s.ordersMatching(caller, filter)
-	if narrowest == "status" && *filter.Status == models.OrderStatusAwaitingPayment {
-		// No index has the unpaid orders by id. Where there are many, the newest orders have enough of them.
-		filter.Status = nil
-		anyStatus, _ := s.ordersMatching(caller, filter)
-		var orders []*models.Order
-		err := s.db.NewRaw("SELECT * FROM (?) AS newest WHERE status = 'AWAITING_PAYMENT' ORDER BY id DESC LIMIT ?",
-			newestFirst(anyStatus.Table("orders"), page).Limit(skimmedOrders), page.Limit()).Scan(ctx, &orders)
-		if err != nil || int64(len(orders)) == page.Limit() {
-			return orders, err
-		}
+func (s *Shop) findOrders(ctx context.Context, caller models.Caller, filter models.OrderFilter, page models.Page) (orders []*models.Order, _ error) {
+	query, indexOrder := s.ordersMatching(filter)
+	if filter.CustomerID != nil {
+		query.Where(ofOwner, models.KindCustomer.Row(*filter.CustomerID))
 	}
-	if narrowest == "owner_id" {
-		var orders []*models.Order
+	if !caller.IsStaff() {
+		query.Where(ofOwner, caller.CustomerID)
+	}
+	if filter.CustomerID != nil || !caller.IsStaff() {
 		err := newestFirst(s.ofOneOwner(query, page), page).Scan(ctx, &orders)
 		return orders, err
 	}
-	if narrowest != "" {
-		query.OrderExpr(narrowest + " DESC")
+	if indexOrder != "" {
+		query.OrderExpr(indexOrder)
 	}
 	return all[models.Order](ctx, newestFirst(query, page))
 }
+
+const ofOwner = "owner_id = ANY(ARRAY[?::bigint])"
 
 // ofOneOwner reads a page of the unpaid orders and a page of the rest, since each have an index of their own.
 func (s *Shop) ofOneOwner(matching *bun.SelectQuery, page models.Page) *bun.SelectQuery {
@@ -73,31 +66,21 @@ const (
 // ordersMatching also names the filtered column to sort by before the id. That changes no order, since the column has
 // one value, but it keeps the planner from walking the primary key in the hope of an early match, which reads the whole
 // table when the matches are old. The conditions say ANY because a sort by a column that "=" has fixed is dropped.
-func (s *Shop) ordersMatching(caller models.Caller, filter models.OrderFilter) (query *bun.SelectQuery, narrowest string) {
+func (s *Shop) ordersMatching(filter models.OrderFilter) (query *bun.SelectQuery, indexOrder string) {
 	query = s.db.NewSelect()
 	if filter.Status != nil {
-		query.Where("status = ANY(ARRAY[?])", *filter.Status)
-		narrowest = "status"
+		query.Where(`status COLLATE "C" = ANY(ARRAY[?])`, *filter.Status)
+		indexOrder = `status COLLATE "C"`
 	}
 	if filter.Email != nil {
-		narrowest = `lower(email) COLLATE "C"`
-		query.Where(narrowest+" = ANY(ARRAY[lower(?)])", strings.TrimSpace(*filter.Email))
+		query.Where(`lower(email) COLLATE "C" = ANY(ARRAY[lower(?)])`, strings.TrimSpace(*filter.Email))
+		indexOrder = `lower(email) COLLATE "C" DESC`
 	}
 	if filter.HasRefundDue != nil {
 		query.Where("(refund_due > 0) = ?", *filter.HasRefundDue)
 		if *filter.HasRefundDue && filter.Email == nil {
-			narrowest = "" // its index is by id
+			indexOrder = "" // its index is by id
 		}
-	}
-	ownedBy := func(customerID int64) {
-		query.Where("owner_id = ANY(ARRAY[?::bigint])", customerID)
-		narrowest = "owner_id"
-	}
-	if filter.CustomerID != nil {
-		ownedBy(models.KindCustomer.Row(*filter.CustomerID))
-	}
-	if !caller.IsStaff() {
-		ownedBy(caller.CustomerID)
 	}
 	if filter.Number != nil {
 		query.Where("id = ?", models.OrderOfNumber(*filter.Number))
@@ -109,12 +92,12 @@ func (s *Shop) ordersMatching(caller models.Caller, filter models.OrderFilter) (
 	if filter.PlacedBefore != nil {
 		query.Where("created_at < (SELECT ?::timestamptz) AND id < ("+idsAround+" SELECT min(high) FROM half)", *filter.PlacedBefore, filter.PlacedBefore.Add(idDisorder))
 	}
-	return query, narrowest
+	return query, indexOrder
 }
 
 // OrdersOfCustomers is the same page of each customer's orders. The caller has been shown those customers.
 func (s *Shop) OrdersOfCustomers(ctx context.Context, customerIDs []int64, page models.Page) (map[int64]*models.OrderConnection, error) {
-	ofOne := s.ofOneOwner(s.db.NewSelect().Where("owner_id = ANY(ARRAY[customer])"), page)
+	ofOne := s.ofOneOwner(s.db.NewSelect().Where(ofOwner, bun.Safe("customer")), page)
 	pages, orders, err := pagesOfCustomers(ctx, s, customerIDs, page, ofOne, func(order *models.Order) (int64, int64) { return order.OwnerID, order.ID })
 	if err != nil {
 		return nil, err

@@ -3,10 +3,8 @@ package repo
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/uptrace/bun"
-	"github.com/uptrace/bun/schema"
 
 	"oncecart/internal/db"
 	"oncecart/internal/search"
@@ -18,10 +16,6 @@ const (
 	titleMatch = "1"
 	otherMatch = "0"
 )
-
-// walkedPerPlace is how many products are tried, in sort order, for each place on a page. Matches that are too rare
-// to fill it are few enough to gather by their own index and sort.
-const walkedPerPlace = 40
 
 // sortColumns are what each sort orders by before the id. Its index serves a cursor at any depth.
 var sortColumns = map[models.ProductSort]bun.Safe{
@@ -65,92 +59,78 @@ func (l listingQuery) page(known map[string]search.Known) *bun.SelectQuery {
 // matching selects a page of the products that match a tsquery.
 func (l listingQuery) matching(tsquery, rank string) *bun.SelectQuery {
 	l.tsquery, l.rank = tsquery, rank
-	statuses := l.statuses()
-	if len(statuses) > 1 && l.Availability == models.AnyStock && (!l.keyed() || l.Sort == models.ProductSortManual) {
-		// The primary key and the collection's index have every status. Naming them all lets the others serve a filter.
-		return l.walked(l.order(), bun.SafeQuery("status IN (?)", bun.List(statuses)))
+	if l.Availability == models.AnyStock {
+		return l.walked()
 	}
-	order := l.order()
-	if !l.keyed() {
-		order = "-id"
-	}
-	var parts []*bun.SelectQuery
-	for _, status := range statuses {
-		parts = append(parts, l.walked(order, bun.SafeQuery("status = ?", status)))
-	}
-	if l.Availability != models.AnyStock {
-		indexed, others := l.conditions()
-		doubtful := bun.SafeQuery("status IN (?) AND id = ANY(ARRAY("+doubtfulProducts+"))", bun.List(statuses))
-		parts = append(parts, l.gathered(slices.Concat(indexed, others, []condition{doubtful})).
-			Where(productAvailable+" = ?", l.Availability == models.InStock))
-	}
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	return l.sorted(allOf(l.from, parts...))
+	wanted := l.Availability == models.InStock
+	return l.sorted(allOf(l.from,
+		l.walked(bun.SafeQuery("in_stock = ? AND id NOT IN ("+doubtfulProducts+")", wanted)),
+		l.gathered(bun.SafeQuery("id = ANY(ARRAY("+doubtfulProducts+"))")).Where(productAvailable+" = ?", wanted),
+	))
 }
 
-func (l listingQuery) statuses() []models.ProductStatus {
-	switch {
-	case l.Status != "":
-		return []models.ProductStatus{l.Status}
-	case l.ForStaff:
-		return models.AllProductStatus
-	default:
-		return []models.ProductStatus{models.ProductStatusActive}
+// walked follows the sort's index on a list, through a sieve if there are filters that the index does not serve.
+func (l listingQuery) walked(stock ...condition) *bun.SelectQuery {
+	list := l.list()
+	unserved := l.unserved(list)
+	walk := func(length int64) *bun.SelectQuery {
+		runs, order := l.runs(list)
+		parts := make([]*bun.SelectQuery, len(runs))
+		for i, run := range runs {
+			parts[i] = l.products(list.table, append(l.served(), run, and(stock))).
+				ColumnExpr("-id AS age, ? AS matches", and(unserved)).OrderExpr("?", order).Limit(length)
+		}
+		return allOf(l.from, parts...).OrderExpr("?", order).Limit(length)
 	}
+	if len(unserved) == 0 {
+		return l.from.NewSelect().ColumnExpr("id, key").TableExpr("(?) AS product", walk(l.Page.Limit()))
+	}
+	return sieve{walk: walk, gathered: l.gathered(stock...), perPlace: list.triedPerPlace}.page(l.from, l.Page.Limit())
 }
 
-// walked follows an index for a bounded way, and gathers the rest only if that leaves the page short. The planner cannot be
-// left to choose between the two: it takes a rare word, or common tags that never meet, for a reason to walk every product.
-func (l listingQuery) walked(indexOrder bun.Safe, leading ...condition) *bun.SelectQuery {
-	indexed, others := l.conditions()
-	indexed = append(indexed, leading...)
-	if l.Availability != models.AnyStock {
-		settled := bun.SafeQuery("in_stock = ? AND id NOT IN ("+doubtfulProducts+")", l.Availability == models.InStock)
-		if l.Sort == models.ProductSortManual {
-			others = append(others, settled)
+// runs are the stretches of a list's index that have to be merged, and the order that each is in.
+func (l listingQuery) runs(list productList) (runs []condition, order bun.Safe) {
+	anyStock := l.Availability == models.AnyStock
+	if order = l.order(); !l.keyed() {
+		if list.whole && anyStock && len(l.statuses()) > 1 {
+			return []condition{and(nil)}, order // the primary key has every status
+		}
+		order = "age"
+	}
+	for _, status := range l.statuses() {
+		if run := bun.SafeQuery("status = ?", status); list.whole || !anyStock {
+			runs = append(runs, run)
 		} else {
-			indexed = append(indexed, settled)
+			runs = append(runs, bun.SafeQuery("? AND in_stock", run), bun.SafeQuery("? AND NOT in_stock", run))
 		}
 	}
-	walk := l.products(indexed).OrderExpr("?", indexOrder)
-	if len(others) == 0 {
-		return walk.Limit(l.Page.Limit())
-	}
-	reach := walkedPerPlace * l.Page.Limit()
-	tried := l.from.NewSelect().ColumnExpr("id, key, ? AS matches", and(others)).
-		TableExpr("(?) AS product", walk.ColumnExpr("terms, min_price, in_stock").Limit(reach))
-	return allOf(l.from,
-		l.from.NewSelect().ColumnExpr("id, key").Table("tried").Where("matches"),
-		l.gathered(slices.Concat(indexed, others)).Where("(SELECT count(*) FROM tried) = ? AND id NOT IN (SELECT id FROM tried WHERE matches)", reach),
-	).With("tried", tried).Limit(l.Page.Limit())
+	return runs, order
 }
 
 // gathered finds all the matches before it sorts them. OFFSET 0 hides the order from the planner.
-func (l listingQuery) gathered(conditions []condition) *bun.SelectQuery {
-	return l.sorted(l.from.NewSelect().ColumnExpr("id, key").TableExpr("(? OFFSET 0) AS product", l.products(conditions)))
+func (l listingQuery) gathered(conditions ...condition) *bun.SelectQuery {
+	table := catalogueList.table
+	if l.Collection != "" {
+		table = bun.SafeQuery("(SELECT products.*, position FROM products JOIN collection_products ON product_id = id AND collection_id = ?)", l.collectionID)
+	}
+	matches := l.products(table, slices.Concat(conditions, l.served(), l.unserved(catalogueList))).Where("status IN (?)", bun.List(l.statuses()))
+	return l.sorted(l.from.NewSelect().ColumnExpr("id, key").TableExpr("(? OFFSET 0) AS product", matches))
 }
 
 // products selects those after the cursor that meet the conditions, in no order.
-func (l listingQuery) products(conditions []condition) *bun.SelectQuery {
-	query, after := l.from.NewSelect().TableExpr("products AS product").Where("?", and(conditions)), l.Page.After
-	id := bun.Safe("id")
-	if l.Sort == models.ProductSortManual {
-		id = "product_id" // the column that the collection's index has
-		query.Join("JOIN collection_products ON product_id = id")
-	}
+func (l listingQuery) products(table condition, conditions []condition) *bun.SelectQuery {
+	query, after := l.from.NewSelect().TableExpr("? AS product", table).Where("?", and(conditions)), l.Page.After
 	key := cmp.Or(sortColumns[l.Sort], bun.Safe(l.rank))
 	switch {
 	case after.ID == 0:
 	case !l.keyed():
 		query.Where("id < ? AND -id > ?", after.ID, -after.ID) // for either index
 	case l.rising():
-		query.Where("(?, ?) > (?, ?)", key, id, after.Key, after.ID)
+		query.Where("(?, id) > (?, ?)", key, after.Key, after.ID)
 	default:
-		query.Where("(?, ?) < (?, ?)", key, id, after.Key, after.ID)
+		query.Where("(?, id) < (?, ?)", key, after.Key, after.ID)
 	}
-	return query.ColumnExpr("? AS id, ? AS key", id, key)
+	return query.ColumnExpr("id, ? AS key", key)
 }
 
 func (l listingQuery) keyed() bool { return sortColumns[l.Sort] != "" }
@@ -168,55 +148,4 @@ func (l listingQuery) order() bun.Safe {
 
 func (l listingQuery) sorted(query *bun.SelectQuery) *bun.SelectQuery {
 	return query.OrderExpr("?", l.order()).Limit(l.Page.Limit())
-}
-
-type condition = schema.QueryWithArgs
-
-func and(conditions []condition) condition {
-	all := bun.SafeQuery("true")
-	for _, next := range conditions {
-		all = bun.SafeQuery("? AND ?", all, next)
-	}
-	return all
-}
-
-// conditions are the filters other than availability, parted by whether the sort's index can serve them.
-func (l listingQuery) conditions() (indexed, others []condition) {
-	if l.Status != "" && l.Status != models.ProductStatusActive && !l.ForStaff {
-		indexed = append(indexed, bun.SafeQuery("false"))
-	}
-	if terms := l.terms(); terms != "" {
-		others = append(others, bun.SafeQuery("terms @@ ?::tsquery", terms))
-	}
-	if l.MinPrice > 0 || l.MaxPrice < models.MaxMoney {
-		if price := bun.SafeQuery("min_price BETWEEN ? AND ?", l.MinPrice, l.MaxPrice); sortColumns[l.Sort] == "min_price" {
-			indexed = append(indexed, price)
-		} else {
-			others = append(others, price)
-		}
-	}
-	if l.Sort == models.ProductSortManual {
-		indexed = append(indexed, bun.SafeQuery("collection_id = ?", l.collectionID))
-	} else if l.Collection != "" {
-		others = append(others, bun.SafeQuery("EXISTS (SELECT FROM collection_products WHERE product_id = product.id AND collection_id = ?)", l.collectionID))
-	}
-	return indexed, others
-}
-
-// terms adds the filters that the search index also serves.
-func (l listingQuery) terms() string {
-	var terms []string
-	if l.tsquery != "" {
-		terms = append(terms, l.tsquery)
-	}
-	for _, tag := range l.Tags() {
-		terms = append(terms, search.Facet(tagFacet, tag))
-	}
-	if l.Vendor != "" {
-		terms = append(terms, search.Facet(vendorFacet, l.Vendor))
-	}
-	if l.ProductType != "" {
-		terms = append(terms, search.Facet(typeFacet, l.ProductType))
-	}
-	return strings.Join(terms, "&")
 }

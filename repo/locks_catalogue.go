@@ -1,9 +1,9 @@
 package repo
 
-// Products and collections are locked before variants. No sale locks either.
+// Collections and products are locked before variants. No sale locks either.
 var (
+	collectionRows = rowLock(variantRows.Rank-2, "collections")
 	productRows    = rowLock(variantRows.Rank-1, "products")
-	collectionRows = rowLock(variantRows.Rank-1, "collections")
 )
 
 const lockFreeProducts = `SELECT ARRAY(SELECT id FROM products WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE SKIP LOCKED)`

@@ -7,6 +7,7 @@ import (
 
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect/pgdialect"
+	"github.com/uptrace/bun/schema"
 
 	"oncecart/internal/db"
 	"oncecart/models"
@@ -27,6 +28,16 @@ func all[T any](ctx context.Context, query *bun.SelectQuery) ([]*T, error) {
 	var rows []*T
 	err := query.Model(&rows).Scan(ctx)
 	return rows, err
+}
+
+type condition = schema.QueryWithArgs
+
+func and(conditions []condition) condition {
+	all := bun.SafeQuery("true")
+	for _, next := range conditions {
+		all = bun.SafeQuery("? AND ?", all, next)
+	}
+	return all
 }
 
 // newestFirst limits a query to one page, in falling order of id.
