@@ -77,24 +77,28 @@ func (b *Batcher[In]) join(_ context.Context, request *Request[In]) {
 	<-request.settled
 }
 
-// drain holds a batch's answers back until the next batch is ready to commit. Their callers then use the cores while
-// PostgreSQL writes. Woken at once, they would keep the next batch from its reads, and PostgreSQL would sit idle.
+// drain holds most of a batch's answers back until the next batch is ready to commit. Their callers then use the cores while
+// PostgreSQL writes. All woken at once, they would keep the next batch from its reads, and PostgreSQL would sit idle.
+// A quarter of them is work enough for the core that those reads leave free.
 func (b *Batcher[In]) drain() {
 	for batch := b.next(); len(batch) > 0; {
 		b.settle(batch, trusting)
 		b.committing()
 		settled := batch
-		answer := sync.OnceFunc(func() {
-			for _, request := range settled {
-				close(request.settled)
-			}
-		})
 		if batch = b.next(); len(batch) == 0 || len(settled) < fewestHeld {
-			answer()
-		} else {
-			b.committing = answer
-			time.AfterFunc(longestHold, answer)
+			wake(settled)
+			continue
 		}
+		early, held := settled[:len(settled)/4], settled[len(settled)/4:]
+		wake(early)
+		b.committing = sync.OnceFunc(func() { wake(held) })
+		time.AfterFunc(longestHold, b.committing)
+	}
+}
+
+func wake[In any](requests []*Request[In]) {
+	for _, request := range requests {
+		close(request.settled)
 	}
 }
 
