@@ -110,6 +110,9 @@ func TestMailsToOneEmailAreLimited(t *testing.T) {
 	customer.mutate("requestEmailVerification", obj{}, "").ok()
 	customer.mutate("requestEmailVerification", obj{}, "").is("RATE_LIMITED")
 	require.True(t, customer.mutate("requestEmailVerification", accepted, "").ok().replayed())
+
+	customer.mutate("deleteAccount", obj{"password": password}, "").ok()
+	s.anonymous.register("buyer@example.com").mutate("requestEmailVerification", accepted, "").is("RATE_LIMITED") // a new account is no way round
 }
 
 func TestAnAddressHasRoomForACrowdAndNoMore(t *testing.T) {

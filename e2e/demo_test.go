@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"io"
 	"net/http"
 	"regexp"
 	"testing"
@@ -9,22 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func (s *shop) page(path string) (status int, _ http.Header, body string) {
-	s.t.Helper()
-	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, s.server.url+path, nil)
-	require.NoError(s.t, err)
-	response, err := http.DefaultClient.Do(request)
-	require.NoError(s.t, err)
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	require.NoError(s.t, err)
-	return response.StatusCode, response.Header, string(text)
-}
-
 func TestDemoIsServedOnlyWhenAskedFor(t *testing.T) {
 	s := newShop(t)
 	for path, status := range map[string]int{"/": http.StatusOK, "/rush": http.StatusNotFound, "/demo/shop.js": http.StatusNotFound} {
-		got, _, body := s.page(path)
+		got, _, body := s.server.page(path)
 		require.Equal(t, status, got, path)
 		require.NotContains(t, body, "/demo/")
 	}
@@ -35,7 +22,7 @@ func TestDemoIsServedOnlyWhenAskedFor(t *testing.T) {
 	require.NotNil(t, link, s.server.output())
 	s.anonymous.as(link[1]).query(`{ audit { breaches } }`).ok()
 	for _, path := range []string{"/", "/rush", "/demo/rush.js"} {
-		status, header, body := s.page(path)
+		status, header, body := s.server.page(path)
 		require.Equal(t, http.StatusOK, status, path)
 		require.Contains(t, header.Get("Content-Security-Policy"), "default-src 'none'")
 		require.NotContains(t, body, link[1])

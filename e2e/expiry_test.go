@@ -43,7 +43,7 @@ func TestTroubleWithOneOrderStopsNoOtherExpiring(t *testing.T) {
 	later := buyer.buy(variant, 1)
 	s.endWindow(later)
 	s.awaitStatus(later, "EXPIRED")
-	require.Regexp(t, "cannot be expired.*"+bad, s.server.output())
+	s.server.awaitOutput(`cannot be expired","error":"` + bad)
 
 	releaseOrder()
 	releaseNeeds()

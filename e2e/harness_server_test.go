@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"regexp"
@@ -117,4 +119,14 @@ func (s *server) stop(signal syscall.Signal) {
 	httpClient.CloseIdleConnections()
 	_ = s.process.Process.Signal(signal) // it may have gone already
 	<-s.exited
+}
+
+func (s *server) page(path string) (status int, _ http.Header, text string) {
+	s.t.Helper()
+	response, err := httpClient.Get(s.url + path)
+	require.NoError(s.t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	require.NoError(s.t, err)
+	return response.StatusCode, response.Header, string(body)
 }

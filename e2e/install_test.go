@@ -69,7 +69,7 @@ func sellsByItself(t *testing.T, program string) {
 	placed, again := buyer.place(input).ok(), buyer.place(input).ok()
 	require.True(t, again.replayed())
 	require.Equal(t, placed.text("order.id"), again.text("order.id"))
-	_, playground := s.server.probe("/playground")
+	_, _, playground := s.server.page("/playground")
 	require.Contains(t, playground, "PlaceOrder")
 	output, err := installed("audit").CombinedOutput()
 	require.NoError(t, err, string(output))

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -15,21 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// probe is the status and the text at a path.
-func (s *server) probe(path string) (int, string) {
-	s.t.Helper()
-	response, err := httpClient.Get(s.url + path)
-	require.NoError(s.t, err)
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	require.NoError(s.t, err)
-	return response.StatusCode, string(text)
-}
-
 func (s *server) awaitReadiness(status int, reason string) {
 	s.t.Helper()
 	eventually(s.t, "/readyz says "+http.StatusText(status)+" "+reason, func() bool {
-		got, text := s.probe("/readyz")
+		got, _, text := s.page("/readyz")
 		return got == status && strings.Contains(text, reason)
 	})
 }
@@ -119,7 +107,7 @@ func TestReadinessFollowsThePrimary(t *testing.T) {
 	alter("ALLOW_CONNECTIONS false")
 	disconnect()
 	s.server.awaitReadiness(http.StatusServiceUnavailable, "does not answer")
-	alive, _ := s.server.probe("/healthz")
+	alive, _, _ := s.server.page("/healthz")
 	require.Equal(t, http.StatusOK, alive)
 
 	alter("SET default_transaction_read_only = on")
@@ -153,7 +141,7 @@ func TestAServerWhosePoolIsFullIsStillReady(t *testing.T) {
 	written := inBackground(func() answer { return s.anonymous.query(newGuest) })
 	eventually(t, "both connections are in use", func() bool { return stalled.Load() >= 2 })
 
-	status, reason := s.server.probe("/readyz")
+	status, _, reason := s.server.page("/readyz")
 	require.Equal(t, http.StatusOK, status, reason)
 	release()
 	(<-read).ok()

@@ -41,7 +41,9 @@ func (s *Shop) ExpireOrders(ctx context.Context) error {
 		if err != nil || len(due) == 0 {
 			return err
 		}
-		sweep.expireWhatCan(ctx, due)
+		if err := inHalves(ctx, models.KindOrder, due, sweep.expire); err != nil && ctx.Err() == nil {
+			slog.ErrorContext(ctx, "some orders cannot be expired", "error", err)
+		}
 		if len(due) < expiredAtOnce { // what falls due from now on makes a fuller batch for the next sweep
 			return nil
 		}
@@ -63,22 +65,6 @@ func (e *expiry) next(ctx context.Context) (due []int64, _ error) {
 		})
 	})
 	return due, err
-}
-
-// expireWhatCan halves a batch that fails, until the order at fault is alone.
-func (e *expiry) expireWhatCan(ctx context.Context, ids []int64) {
-	err := e.expire(ctx, ids)
-	_, busy := errors.AsType[models.Refusal](err)
-	switch {
-	case err == nil, ctx.Err() != nil:
-	case busy:
-		slog.WarnContext(ctx, "the database is busy, so orders are left to the next sweep", "orders", len(ids))
-	case len(ids) > 1:
-		e.expireWhatCan(ctx, ids[:len(ids)/2])
-		e.expireWhatCan(ctx, ids[len(ids)/2:])
-	default:
-		slog.ErrorContext(ctx, "an order cannot be expired", "order", models.KindOrder.ID(ids[0]), "error", err)
-	}
 }
 
 // expire first waits briefly for variants and the like, since a popular one is seldom free. When the runner has
@@ -103,6 +89,10 @@ func (e *expiry) expire(ctx context.Context, ids []int64) error {
 	})
 	if e.hindered = len(free) == 0; err == nil {
 		e.expired += len(free)
+	}
+	if _, busy := errors.AsType[models.Refusal](err); busy { // no order is at fault, so halving would not help
+		slog.WarnContext(ctx, "the database is busy, so orders are left to the next sweep", "orders", len(ids))
+		return nil
 	}
 	return err
 }

@@ -2,9 +2,12 @@ package repo
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"oncecart/internal/wait"
+	"oncecart/models"
 )
 
 const (
@@ -36,6 +39,18 @@ func inSteps(ctx context.Context, step func() (more bool, _ error)) error {
 		wait.For(ctx, restPerWork*time.Since(began), nil)
 	}
 	return nil
+}
+
+// inHalves halves a group of rows for which work fails, so that one row at fault holds up no other. The error names each such row.
+func inHalves(ctx context.Context, kind models.Kind, ids []int64, work func(context.Context, []int64) error) error {
+	switch err := work(ctx, ids); {
+	case err == nil, ctx.Err() != nil:
+		return err
+	case len(ids) == 1:
+		return fmt.Errorf("%s: %w", kind.ID(ids[0]), err)
+	default:
+		return errors.Join(inHalves(ctx, kind, ids[:len(ids)/2], work), inHalves(ctx, kind, ids[len(ids)/2:], work))
+	}
 }
 
 // removeOlder deletes the rows in which an indexed time is more than age ago.

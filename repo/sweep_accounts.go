@@ -3,13 +3,13 @@ package repo
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
 
 	"oncecart/internal/db"
 	"oncecart/internal/mutation"
+	"oncecart/models"
 )
 
 const (
@@ -51,7 +51,7 @@ func (s *Shop) SweepGuests(ctx context.Context) (failures error) {
 			tx.Queue(selectAbandonedGuests, after, customersPerStep).QueryRow(func(row pgx.Row) error { return row.Scan(&ids, &after) })
 		})
 		for some := range slices.Chunk(ids, guestsAtOnce) {
-			failures = errors.Join(failures, s.removeGuests(ctx, some))
+			failures = errors.Join(failures, inHalves(ctx, models.KindCustomer, some, s.removeGuests))
 		}
 		return after != 0, err
 	})
@@ -59,9 +59,8 @@ func (s *Shop) SweepGuests(ctx context.Context) (failures error) {
 	return errors.Join(failures, err)
 }
 
-// removeGuests halves a group that fails, so that one guest who cannot go keeps no other.
 func (s *Shop) removeGuests(ctx context.Context, ids []int64) error {
-	err := s.Runner.Transact(ctx, func(ctx context.Context, tx *mutation.Tx) error {
+	return s.Runner.Transact(ctx, func(ctx context.Context, tx *mutation.Tx) error {
 		for _, id := range ids { // a write may have begun just before the session ended
 			if err := tx.ExcludeCaller(ctx, id); err != nil {
 				return err
@@ -71,12 +70,4 @@ func (s *Shop) removeGuests(ctx context.Context, ids []int64) error {
 		tx.Queue(`DELETE FROM customers WHERE id = ANY($1) AND `+abandonedGuest, ids)
 		return nil
 	})
-	switch {
-	case err == nil || ctx.Err() != nil:
-		return err
-	case len(ids) == 1:
-		return fmt.Errorf("guest %d: %w", ids[0], err)
-	default:
-		return errors.Join(s.removeGuests(ctx, ids[:len(ids)/2]), s.removeGuests(ctx, ids[len(ids)/2:]))
-	}
 }

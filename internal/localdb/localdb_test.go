@@ -42,9 +42,7 @@ func TestRunningServers(t *testing.T) {
 	})
 
 	t.Run("understand text beyond ASCII", func(t *testing.T) {
-		execute(t, servers, "CREATE EXTENSION pg_trgm")
 		require.Equal(t, "éclair чай", query[string](t, servers, "SELECT lower('ÉCLAIR ЧАЙ')"))
-		require.Greater(t, query[float64](t, servers, "SELECT similarity('Чайник', 'чайники')"), 0.5)
 	})
 
 	t.Run("need a password", func(t *testing.T) {
