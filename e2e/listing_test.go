@@ -196,7 +196,7 @@ func TestListingsReadLittleOfTheCatalogue(t *testing.T) {
 		{`filter: {vendor: "v0"}`, func(i int) bool { return early(i) || rare(i) }, 250, 300},
 		{`search: "mug scar"`, rare, 2, aSample},
 		{`filter: {vendor: "v0", productType: "t1"}`, rare, 2, aSample},
-		// The sample promises a page. The longer walk fills it at first, and falls short of a larger one.
+		// Each sample promises a page. The longer walk fills the first, and falls short of the second.
 		{`search: "every40"`, func(i int) bool { return i%40 == 0 }, 20, products / 3},
 		{`search: "every40", filter: {maxPrice: "400"}`, func(i int) bool { return i%40 == 0 && i <= 400 }, 20, products},
 	} {
@@ -208,16 +208,18 @@ func TestListingsReadLittleOfTheCatalogue(t *testing.T) {
 		}
 		for sort, falling := range map[string]bool{"NEWEST": true, "TITLE": false, "PRICE_DESC": true} {
 			arguments := fmt.Sprintf("first: %d, sort: %s, %s", test.first, sort, test.arguments)
-			var got []string
-			statements := tap.during(func() { got = s.anonymous.pages(arguments, nil) }, "AS listing")
-			if falling {
-				slices.Reverse(got)
-			}
-			require.Equal(t, want, got, arguments)
+			for _, caller := range []client{s.anonymous, s.staff} {
+				var got []string
+				statements := tap.during(func() { got = caller.pages(arguments, nil) }, "AS listing")
+				if falling {
+					slices.Reverse(got)
+				}
+				require.Equal(t, want, got, arguments)
 
-			var plan string
-			require.NoError(t, s.db.QueryRow(t.Context(), "EXPLAIN (ANALYZE, FORMAT JSON) "+statements[0]).Scan(&plan))
-			require.Less(t, rowsRead(gjson.Get(plan, "0.Plan")), test.mostRead, arguments)
+				var plan string
+				require.NoError(t, s.db.QueryRow(t.Context(), "EXPLAIN (ANALYZE, FORMAT JSON) "+statements[0]).Scan(&plan))
+				require.Less(t, rowsRead(gjson.Get(plan, "0.Plan")), test.mostRead, arguments)
+			}
 		}
 	}
 }

@@ -146,6 +146,10 @@ CREATE FUNCTION facets_among(terms tsvector) RETURNS SETOF bigint LANGUAGE sql I
 CREATE FUNCTION list_product() RETURNS trigger LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 BEGIN
   IF TG_OP = 'UPDATE' THEN
+    IF (OLD.min_price, OLD.in_stock, OLD.status, OLD.title_key, ARRAY(SELECT * FROM facets_among(OLD.terms)))
+      = (NEW.min_price, NEW.in_stock, NEW.status, NEW.title_key, ARRAY(SELECT * FROM facets_among(NEW.terms))) THEN
+      RETURN NULL;
+    END IF;
     UPDATE collection_products SET min_price = NEW.min_price, in_stock = NEW.in_stock, status = NEW.status, title_key = NEW.title_key
     WHERE product_id = NEW.id;
     -- With every column named, whichever index is chosen goes straight to the entry.
@@ -156,7 +160,4 @@ BEGIN
   RETURN NULL;
 END $$;
 -- +goose StatementEnd
-CREATE TRIGGER list_product AFTER INSERT ON products FOR EACH ROW EXECUTE FUNCTION list_product();
-CREATE TRIGGER relist_product AFTER UPDATE ON products FOR EACH ROW
-  WHEN ((OLD.min_price, OLD.in_stock, OLD.status, OLD.title_key, OLD.terms) <> (NEW.min_price, NEW.in_stock, NEW.status, NEW.title_key, NEW.terms))
-  EXECUTE FUNCTION list_product();
+CREATE TRIGGER list_product AFTER INSERT OR UPDATE ON products FOR EACH ROW EXECUTE FUNCTION list_product();

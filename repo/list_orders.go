@@ -63,9 +63,10 @@ const (
 		WHERE high - low > 1)`
 )
 
-// ordersMatching also names the filtered column to sort by before the id. That changes no order, since the column has
-// one value, but it keeps the planner from walking the primary key in the hope of an early match, which reads the whole
-// table when the matches are old. The conditions say ANY because a sort by a column that "=" has fixed is dropped.
+// ordersMatching also gives a filtered column to sort by before the id, in the direction of a backward scan of its index.
+// That changes no order, since the column has one value, but it keeps the planner from walking the primary key in the hope
+// of an early match, which reads the whole table when the matches are old. The conditions say ANY because a sort by a
+// column that "=" has fixed is dropped.
 func (s *Shop) ordersMatching(filter models.OrderFilter) (query *bun.SelectQuery, indexOrder string) {
 	query = s.db.NewSelect()
 	if filter.Status != nil {

@@ -91,11 +91,13 @@ func (l listingQuery) walked(stock ...condition) *bun.SelectQuery {
 // runs are the stretches of a list's index that have to be merged, and the order that each is in.
 func (l listingQuery) runs(list productList) (runs []condition, order bun.Safe) {
 	anyStock := l.Availability == models.AnyStock
-	if order = l.order(); !l.keyed() {
-		if list.whole && anyStock && len(l.statuses()) > 1 {
-			return []condition{and(nil)}, order // the primary key has every status
-		}
-		order = "age"
+	switch {
+	case l.keyed():
+		order = l.order()
+	case list.whole && anyStock && len(l.statuses()) > 1:
+		return []condition{and(nil)}, "id DESC" // the primary key has every status
+	default:
+		order = "age" // -id, as the indexes have it
 	}
 	for _, status := range l.statuses() {
 		if run := bun.SafeQuery("status = ?", status); list.whole || !anyStock {

@@ -2,7 +2,6 @@ package repo
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"strings"
 
@@ -42,7 +41,7 @@ func (s *Shop) createAccount(ctx context.Context, caller models.Caller, in model
 		return nil, err
 	}
 	var mailID int64
-	mailed := s.admitVerification(ctx, in.Email, rand.Text()) == nil // each registration counts
+	mailed := s.mailer != nil && s.Limiter.Shared(ctx, verificationsPerEmail, s.emailDigest(in.Email)) == nil
 	err = s.Runner.Transact(ctx, func(ctx context.Context, tx *mutation.Tx) error {
 		customer := &models.Customer{Email: new(strings.TrimSpace(in.Email)), PasswordHash: &hash}
 		_, err := tx.NewInsert().Model(customer).Exec(ctx)

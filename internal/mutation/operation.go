@@ -50,8 +50,8 @@ func (op *operation[In]) answer(ctx context.Context, request *Request[In], try f
 		request.replay(first)
 		return request.Err
 	}
-	if admit := request.origin.Admit; admit != nil {
-		request.veto = admit()
+	if request.origin.Admit != nil {
+		request.veto = request.origin.Admit()
 	}
 	err := request.persist(ctx, try)
 	if request.replayed != nil {
