@@ -141,5 +141,9 @@ func (c packedCodec) PlanEncode(types *pgtype.Map, oid uint32, format int16, val
 }
 
 func (packedCodec) Encode(value any, buffer []byte) ([]byte, error) {
-	return append(buffer, value.(packedArray)...), nil
+	array := value.(packedArray)
+	if len(buffer)+len(array) > cap(buffer) { // append alone grows a large buffer by a quarter, so once for nearly every column
+		buffer = slices.Grow(buffer, 2*len(buffer)+len(array))
+	}
+	return append(buffer, array...), nil
 }

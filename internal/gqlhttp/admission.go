@@ -31,6 +31,9 @@ func (l *lane) enter(ctx context.Context, places int64) bool {
 		return true
 	}
 	l.taken.Add(-places)
+	if l.pace != nil {
+		l.pace.shed.Add(1)
+	}
 	return false
 }
 

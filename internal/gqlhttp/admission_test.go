@@ -59,9 +59,11 @@ func TestALaneHoldsOnlyWhatASlowServerCanFinish(t *testing.T) {
 			return longest
 		}
 
-		longest := run(16)
+		longest := run(12)
 		require.Less(t, longest, 2*longestQueue)
 		require.Greater(t, longest, longestQueue/2, "the server has work waiting")
+		require.Less(t, run(24), longestQueue*3/4, "a queue is no use while most are shed")
+		require.Greater(t, run(12), longestQueue*3/4, "and is again once they are not")
 		run(1)
 		require.Zero(t, writes.withheld.Load())
 	})
