@@ -34,6 +34,19 @@ func TestPlaceOrderTakesAllLinesOrNone(t *testing.T) {
 	buyer.place(with(orderOf(line(ebook, 1)), obj{"shippingAddress": nil})).ok()
 }
 
+func TestRefusalsAndReplaysUseUpNoOrderNumbers(t *testing.T) {
+	s := newShop(t)
+	buyer, variant := s.guest(), s.variant("5", 2)
+	place := func(key string, quantity int) answer {
+		return buyer.mutate("placeOrder", with(orderOf(line(variant, quantity)), obj{"clientMutationId": key}), "order { number }")
+	}
+
+	require.Equal(t, "1001", place("first-order", 1).ok().text("order.number"))
+	require.Equal(t, "1001", place("first-order", 1).ok().text("order.number"))
+	place("too-many", 2).is("OUT_OF_STOCK")
+	require.Equal(t, "1002", place("second-order", 1).ok().text("order.number"))
+}
+
 func TestOrderIsASnapshot(t *testing.T) {
 	s := newShop(t)
 	buyer, variant := s.guest(), s.variant("10", 5, obj{"title": "Blue", "sku": "MUG-B"})

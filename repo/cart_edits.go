@@ -36,6 +36,7 @@ type cartEditing[In any] struct {
 	carts    map[int64]*models.CartRow
 	edits    map[*mutation.Request[In]]cartEdit
 	accepted []*mutation.Request[In]
+	newIDs   []int64
 }
 
 func newCartBatcher[In models.Input](s *Shop, editOf func(In) cartEdit) *mutation.Batcher[In] {
@@ -58,6 +59,7 @@ func (b *cartEditing[In]) Load(ctx context.Context, tx *mutation.Tx, requests []
 		b.edits[request], purchases = edit, append(purchases, edit.brings)
 	}
 	tx.Lock(customerRefs, creatorIDs...)
+	drawIDs(tx, "cart_ids", len(creatorIDs), &b.newIDs)
 	if b.carts, err = lockCarts(ctx, tx, cartIDs...); err != nil {
 		return err
 	}
@@ -93,26 +95,15 @@ func (b *cartEditing[In]) Decide(tx *mutation.Tx, request *mutation.Request[In])
 	return mutation.Outcome{Object: cart}
 }
 
-func (b *cartEditing[In]) Save(ctx context.Context, tx *mutation.Tx) error {
+func (b *cartEditing[In]) Save(_ context.Context, tx *mutation.Tx) error {
 	var created, edited []*models.CartRow
 	for _, request := range b.accepted {
-		if cart := request.Object.(*models.CartRow); cart.ID == 0 {
-			created = append(created, cart)
+		cart := request.Object.(*models.CartRow)
+		if cart.ID == 0 {
+			cart.ID, created = b.newIDs[len(created)], append(created, cart)
 		} else {
 			edited = append(edited, cart)
 		}
-	}
-	if len(created) > 0 {
-		ids, err := nextIDs(ctx, tx, "cart_ids", len(created))
-		if err != nil {
-			return err
-		}
-		for i, id := range ids {
-			created[i].ID = id
-		}
-	}
-	for _, request := range b.accepted {
-		cart := request.Object.(*models.CartRow)
 		request.ID, request.Object = cart.ID, b.market.PriceCart(cart)
 	}
 	insertCarts.Queue(tx.Tx, created...)

@@ -41,6 +41,7 @@ type claiming struct {
 	shop *Shop
 	*market
 	accepted []*claimRequest
+	ids      []int64
 }
 
 func (c *claiming) Load(ctx context.Context, tx *mutation.Tx, requests []*claimRequest) error {
@@ -53,6 +54,7 @@ func (c *claiming) Load(ctx context.Context, tx *mutation.Tx, requests []*claimR
 	c.issuing = true
 	tx.Lock(customerRefs, c.buyerIDs...)
 	c.readBuyers()
+	drawIDs(tx, "issued_coupon_ids", len(requests), &c.ids)
 	if err := c.lockCoupons(ctx, tx); err != nil {
 		return err
 	}
@@ -72,18 +74,14 @@ func (c *claiming) Decide(tx *mutation.Tx, request *claimRequest) mutation.Outco
 	return mutation.Outcome{Object: issued}
 }
 
-func (c *claiming) Save(ctx context.Context, tx *mutation.Tx) error {
+func (c *claiming) Save(_ context.Context, tx *mutation.Tx) error {
 	if len(c.accepted) == 0 {
 		return nil
 	}
-	ids, err := nextIDs(ctx, tx, "issued_coupon_ids", len(c.accepted))
-	if err != nil {
-		return err
-	}
-	issued := make([]*models.IssuedCoupon, len(ids))
+	issued := make([]*models.IssuedCoupon, len(c.accepted))
 	for i, request := range c.accepted {
 		issued[i] = request.Object.(*models.IssuedCoupon)
-		request.ID, issued[i].ID = ids[i], ids[i]
+		request.ID, issued[i].ID = c.ids[i], c.ids[i]
 		tx.Emit(issued[i].Event())
 	}
 	insertIssued.Queue(tx.Tx, issued...)

@@ -3,8 +3,6 @@ package repo
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5"
-
 	"oncecart/internal/db"
 	"oncecart/internal/mutation"
 	"oncecart/models"
@@ -15,6 +13,10 @@ var (
 	insertOrderLines = db.NewInsert[models.OrderLine]()
 	markCartsOrdered = db.NewUpdate[models.CartRow]("order_id")
 )
+
+// Drawing ids after the decisions wastes no order numbers on refusals and replays, but takes a round trip. So the batch
+// that follows one with this many orders draws them with its reads.
+const briskBatch = 16
 
 // PlaceOrder places an order, in a batch with those that arrive beside it.
 func (s *Shop) PlaceOrder(ctx context.Context, origin mutation.Origin, in models.PlaceOrderInput) mutation.Result {
@@ -31,6 +33,7 @@ type checkout struct {
 	purchases map[*orderRequest]*models.Purchase
 
 	accepted     []*orderRequest
+	ids          []int64
 	orderedCarts []*models.CartRow
 }
 
@@ -49,6 +52,9 @@ func (c *checkout) Load(ctx context.Context, tx *mutation.Tx, requests []*orderR
 	c.purchases = make(map[*orderRequest]*models.Purchase, len(requests))
 	for i, request := range requests {
 		purchases[i], c.purchases[request] = request.Input.Purchase(request.CustomerID, c.cartOf(request)), &purchases[i]
+	}
+	if c.shop.brisk.Swap(false) {
+		drawIDs(tx, "order_ids", len(requests), &c.ids)
 	}
 
 	c.shelf = shelf{market: c.shop.newMarket(tx.Tx, purchases...), contention: &c.shop.contention}
@@ -111,15 +117,17 @@ func (c *checkout) Save(ctx context.Context, tx *mutation.Tx) error {
 	if len(c.accepted) == 0 {
 		return nil
 	}
-	// Taken only now, at the cost of a round trip, so that refusals and replays use up no order numbers.
-	ids, err := nextIDs(ctx, tx, "order_ids", len(c.accepted))
-	if err != nil {
-		return err
+	c.shop.brisk.Store(len(c.accepted) >= briskBatch)
+	if c.ids == nil {
+		drawIDs(tx, "order_ids", len(c.accepted), &c.ids)
+		if err := tx.Flush(ctx); err != nil {
+			return err
+		}
 	}
-	orders, lines := make([]*models.Order, len(ids)), make([]*models.OrderLine, 0, len(ids))
+	orders, lines := make([]*models.Order, len(c.accepted)), make([]*models.OrderLine, 0, len(c.accepted))
 	for i, request := range c.accepted {
 		order := request.Object.(*models.Order)
-		request.ID, order.ID = ids[i], ids[i]
+		request.ID, order.ID = c.ids[i], c.ids[i]
 		for _, line := range order.Lines {
 			line.OrderID = order.ID
 		}
@@ -132,11 +140,4 @@ func (c *checkout) Save(ctx context.Context, tx *mutation.Tx) error {
 	c.saveChanges(tx)
 	markCartsOrdered.Queue(tx.Tx, c.orderedCarts...)
 	return nil
-}
-
-func nextIDs(ctx context.Context, tx *mutation.Tx, sequence string, count int) (ids []int64, _ error) {
-	tx.Queue(`SELECT array_agg(nextval('`+sequence+`')) FROM generate_series(1, $1::int)`, count).
-		QueryRow(func(row pgx.Row) error { return row.Scan(&ids) })
-	err := tx.Flush(ctx)
-	return ids, err
 }

@@ -36,6 +36,8 @@ type selling struct {
 	claimLocks    *redislock.Client
 	pricedCarts   *db.Gatherer[int64, *models.Cart]
 	counted       countedUses
+	// brisk is whether the last batch of orders was a briskBatch.
+	brisk atomic.Bool
 	// queueLength is the length of the order queue when it was last counted, and what this server has added since.
 	queueLength atomic.Int64
 	// lastRush is when this server last accepted a large batch, in nanoseconds.
