@@ -18,17 +18,45 @@ type openLoad struct {
 	drained time.Duration
 }
 
+// A connectionPool hands out the connection that was used last, as a proxy or net/http's client does.
+type connectionPool struct {
+	// rotating hands out the one that has been idle longest, as if each belonged to a different shopper.
+	rotating bool
+
+	mu   sync.Mutex
+	idle []*client
+}
+
+func (p *connectionPool) put(c *client) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, c)
+}
+
+// take returns nil if all are in use.
+func (p *connectionPool) take() (c *client) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch last := len(p.idle) - 1; {
+	case last < 0:
+	case p.rotating:
+		c, p.idle = p.idle[0], p.idle[1:]
+	default:
+		c, p.idle = p.idle[last], p.idle[:last]
+	}
+	return c
+}
+
 // offer starts operations at a steady rate, whether or not earlier ones have been answered. One that falls due while
 // every connection is in use is not sent, and so is missing from the rate offered. None is retried.
-func offer(ctx context.Context, shop *shop, perSecond float64, length time.Duration, repeated operation) (openLoad, error) {
-	idle := make(chan *client, overloadConnections)
+func offer(ctx context.Context, shop *shop, idle *connectionPool, perSecond float64, length time.Duration, repeated operation) (openLoad, error) {
 	for i := range overloadConnections {
 		c, err := dial(ctx, shop.addr, shop.customerTokens[i%len(shop.customerTokens)], time.Now().Add(length+2*answerTimeout))
 		if err != nil {
 			return openLoad{}, err
 		}
 		defer c.conn.Close()
-		idle <- c
+		idle.put(c)
 	}
 
 	var (
@@ -54,16 +82,14 @@ func offer(ctx context.Context, shop *shop, perSecond float64, length time.Durat
 		case ended.Before(until):
 			latencies = append(latencies, ended.Sub(began))
 		}
-		idle <- c
+		idle.put(c)
 		return nil
 	}
 	for due := 0; time.Now().Before(until) && ctx.Err() == nil; time.Sleep(time.Millisecond) {
 		for dueByNow := int(time.Since(from).Seconds() * perSecond); due < dueByNow; due++ {
-			select {
-			case c := <-idle:
+			if c := idle.take(); c != nil {
 				sent++
 				inFlight.Go(func() error { return attempt(c) })
-			default:
 			}
 		}
 	}

@@ -20,12 +20,19 @@ const (
 	readEvery   = 20 * time.Millisecond
 )
 
-var overloadWorkloads = []workload{{name: "overload", yardstick: "hot at its peak", target: 0.6, maxMemoryMB: 500, custom: measureOverload}}
+var overloadWorkloads = []workload{overload("overload", false), overload("overload-direct", true)}
+
+func overload(name string, rotating bool) workload {
+	return workload{name: name, yardstick: "hot at its peak", target: 0.6, maxMemoryMB: 500,
+		custom: func(ctx context.Context, shop *shop, counted time.Duration) (result, error) {
+			return measureOverload(ctx, shop, &connectionPool{rotating: rotating}, counted)
+		}}
+}
 
 var readDuringOverload = newRequest(`query($id: ID!) { node(id: $id) { ... on Variant { quantityAvailable } } }`, `{"id":"%s"}`, `"quantityAvailable":`)
 
 // measureOverload finds one server's peak, offers it a multiple of that, and then sees whether it is itself again.
-func measureOverload(ctx context.Context, shop *shop, counted time.Duration) (result, error) {
+func measureOverload(ctx context.Context, shop *shop, connections *connectionPool, counted time.Duration) (result, error) {
 	order := shop.ordering(placeOrder, 1)
 	var peak, after load
 	var during openLoad
@@ -35,7 +42,7 @@ func measureOverload(ctx context.Context, shop *shop, counted time.Duration) (re
 			return err
 		}
 		stopReading := keepReading(ctx, shop, overloadStretch*counted)
-		during, err = offer(ctx, shop, overloadFactor*peak.perSecond, overloadStretch*counted, order)
+		during, err = offer(ctx, shop, connections, overloadFactor*peak.perSecond, overloadStretch*counted, order)
 		if err != nil {
 			return err
 		}
