@@ -17,16 +17,14 @@ type productList struct {
 	terms bun.Safe
 	whole bool
 	// facet is the one that all its products have, if any.
-	facet         string
-	triedPerPlace int64
+	facet string
 }
 
-var catalogueList = productList{table: bun.SafeQuery("products"), terms: "terms", whole: true, triedPerPlace: 80}
+var catalogueList = productList{table: bun.SafeQuery("products"), terms: "terms", whole: true}
 
 // list is the one to walk: the listing's collection, or else one of its facets, or else the catalogue.
 func (l listingQuery) list() productList {
-	// An entry takes longer to try than a product does, since its terms have to be looked up.
-	part := productList{terms: "(SELECT terms FROM products WHERE id = product.id)", triedPerPlace: 40}
+	part := productList{terms: "(SELECT terms FROM products WHERE id = product.id)"}
 	switch facets := l.facets(); {
 	case l.Collection != "":
 		part.table = bun.SafeQuery("(SELECT product_id AS id, * FROM collection_products WHERE collection_id = ?)", l.collectionID)

@@ -17,6 +17,8 @@ const (
 	otherMatch = "0"
 )
 
+const productsTriedPerPlace = 80
+
 // sortColumns are what each sort orders by before the id. Its index serves a cursor at any depth.
 var sortColumns = map[models.ProductSort]bun.Safe{
 	models.ProductSortTitle:     "title_key",
@@ -72,48 +74,57 @@ func (l listingQuery) matching(tsquery, rank string) *bun.SelectQuery {
 // walked follows the sort's index on a list, through a sieve if there are filters that the index does not serve.
 func (l listingQuery) walked(stock ...condition) *bun.SelectQuery {
 	list := l.list()
-	unserved := l.unserved(list)
+	runs, unserved := l.runs(list), l.unserved(list)
+	along := func(run any, length int64) *bun.SelectQuery {
+		return l.products(list.table, slices.Concat(l.served(), stock)).Where("(?) = ?", runs.columns, run).
+			ColumnExpr("-id AS age, ? AS matches", and(unserved)).OrderExpr("?", runs.order).Limit(length)
+	}
+	if len(unserved) == 0 { // reading a page of every run takes less time than planning each
+		return l.sorted(l.from.NewSelect().ColumnExpr("id, key").
+			TableExpr("(VALUES ?) AS run (?), LATERAL (?) AS product", bun.List(runs.values), runs.names, along(bun.SafeQuery("(?)", runs.names), l.Page.Limit())))
+	}
 	walk := func(length int64) *bun.SelectQuery {
-		runs, order := l.runs(list)
-		parts := make([]*bun.SelectQuery, len(runs))
-		for i, run := range runs {
-			parts[i] = l.products(list.table, append(l.served(), run, and(stock))).
-				ColumnExpr("-id AS age, ? AS matches", and(unserved)).OrderExpr("?", order).Limit(length)
+		parts := make([]*bun.SelectQuery, len(runs.values))
+		for i, run := range runs.values {
+			parts[i] = along(run, length)
 		}
-		return allOf(l.from, parts...).OrderExpr("?", order).Limit(length)
+		return allOf(l.from, parts...).OrderExpr("?", runs.order).Limit(length)
 	}
-	if len(unserved) == 0 {
-		return l.from.NewSelect().ColumnExpr("id, key").TableExpr("(?) AS product", walk(l.Page.Limit()))
-	}
-	return sieve{walk: walk, gathered: l.gathered(stock...), perPlace: list.triedPerPlace}.page(l.from, l.Page.Limit())
+	return sieve{walk: walk, gathered: l.gathered(stock...), perPlace: productsTriedPerPlace}.page(l.from, l.Page.Limit())
 }
 
-// runs are the stretches of a list's index that have to be merged, and the order that each is in.
-func (l listingQuery) runs(list productList) (runs []condition, order bun.Safe) {
+// runs are the stretches of a list's index that have to be merged. Each has one of the values in the columns, and is in the order.
+type runs struct {
+	columns, names, order bun.Safe
+	values                []condition
+}
+
+func (l listingQuery) runs(list productList) runs {
 	anyStock := l.Availability == models.AnyStock
-	switch {
-	case l.keyed():
-		order = l.order()
-	case list.whole && anyStock && len(l.statuses()) > 1:
-		return []condition{and(nil)}, "id DESC" // the primary key has every status
-	default:
-		order = "age" // -id, as the indexes have it
+	r := runs{columns: "status", names: "wanted", order: "age"} // -id, as the indexes have it
+	if l.keyed() {
+		r.order = l.order()
+	} else if list.whole && anyStock && len(l.statuses()) > 1 { // the primary key has every status
+		return runs{columns: "true", names: "wanted", order: "id DESC", values: []condition{bun.SafeQuery("(true)")}}
 	}
 	for _, status := range l.statuses() {
-		if run := bun.SafeQuery("status = ?", status); list.whole || !anyStock {
-			runs = append(runs, run)
+		if list.whole || !anyStock {
+			r.values = append(r.values, bun.SafeQuery("(?)", status))
 		} else {
-			runs = append(runs, bun.SafeQuery("? AND in_stock", run), bun.SafeQuery("? AND NOT in_stock", run))
+			r.columns, r.names = "status, in_stock", "wanted, stocked"
+			r.values = append(r.values, bun.SafeQuery("(?, true)", status), bun.SafeQuery("(?, false)", status))
 		}
 	}
-	return runs, order
+	return r
 }
 
 // gathered finds all the matches before it sorts them. OFFSET 0 hides the order from the planner.
 func (l listingQuery) gathered(conditions ...condition) *bun.SelectQuery {
 	table := catalogueList.table
 	if l.Collection != "" {
-		table = bun.SafeQuery("(SELECT products.*, position FROM products JOIN collection_products ON product_id = id AND collection_id = ?)", l.collectionID)
+		// The planner may look either up from the other. Given "=", it would read all of both for a hash join.
+		table = bun.SafeQuery(`(SELECT products.*, position FROM products JOIN collection_products
+			ON product_id = ANY(ARRAY[id]) AND id = ANY(ARRAY[product_id]) AND collection_id = ?)`, l.collectionID)
 	}
 	matches := l.products(table, slices.Concat(conditions, l.served(), l.unserved(catalogueList))).Where("status IN (?)", bun.List(l.statuses()))
 	return l.sorted(l.from.NewSelect().ColumnExpr("id, key").TableExpr("(? OFFSET 0) AS product", matches))
