@@ -50,3 +50,27 @@ func TestTroubleWithOneOrderStopsNoOtherExpiring(t *testing.T) {
 	eventually(t, "all but the bad one have expired", func() bool { return s.count("orders WHERE status <> 'EXPIRED'") == 1 })
 	require.Equal(t, 9, s.stock(variant))
 }
+
+func TestALongSweepGoesBackForAnOrderThatWasHeld(t *testing.T) {
+	const backlog = 10_500
+	s := newStoppedShop(t)
+	s.corrupted = true // the copies have no lines
+	server, tap := s.startTapped()
+	s.use(server)
+	held := s.guest().buy(s.variant("5", 1), 1)
+	awaitSweep, beginSweep := tap.stall(t, "ORDER BY expires_at, id")
+	awaitSweep()
+	s.exec("UPDATE orders SET expires_at = now() - interval '1h'")
+	s.exec(`INSERT INTO orders SELECT copy.* FROM orders, generate_series(2, $1::int) AS n,
+		jsonb_populate_record(orders, jsonb_build_object('id', n, 'key', n)) AS copy`, backlog)
+	release := s.hold("SELECT FROM orders WHERE id = $1 FOR UPDATE", row(held))
+
+	awaitFirstBatch, resume := tap.stall(t, `UPDATE "orders"`)
+	beginSweep()
+	awaitFirstBatch()
+	release()
+	resume()
+
+	eventually(t, "all have expired", func() bool { return s.count("orders WHERE status = 'EXPIRED'") == backlog })
+	require.NotZero(t, s.count("outbox WHERE type = 'order.expired' AND id > (SELECT max(id) FROM outbox WHERE subject = $1)", held))
+}

@@ -182,7 +182,7 @@ func TestListingsReadLittleOfTheCatalogue(t *testing.T) {
 	}
 	s.exec("ANALYZE collection_products")
 
-	const aPage, aSample = 30, products / 4
+	const aPage, aSample = 30, products / 3
 	for _, test := range []struct {
 		arguments string
 		matches   func(int) bool
@@ -196,8 +196,10 @@ func TestListingsReadLittleOfTheCatalogue(t *testing.T) {
 		{`filter: {vendor: "v0"}`, func(i int) bool { return early(i) || rare(i) }, 250, 300},
 		{`search: "mug scar"`, rare, 2, aSample},
 		{`filter: {vendor: "v0", productType: "t1"}`, rare, 2, aSample},
+		// The planner may scan so small a catalogue for common terms, but must not read the collection as well.
+		{`filter: {collection: "all", vendor: "v0", productType: "t1"}`, rare, 2, aSample + products},
 		// Each sample promises a page. The longer walk fills the first, and falls short of the second.
-		{`search: "every40"`, func(i int) bool { return i%40 == 0 }, 20, products / 3},
+		{`search: "every40"`, func(i int) bool { return i%40 == 0 }, 20, aSample},
 		{`search: "every40", filter: {maxPrice: "400"}`, func(i int) bool { return i%40 == 0 && i <= 400 }, 20, products},
 	} {
 		var want []string

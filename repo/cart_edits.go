@@ -59,7 +59,7 @@ func (b *cartEditing[In]) Load(ctx context.Context, tx *mutation.Tx, requests []
 		b.edits[request], purchases = edit, append(purchases, edit.brings)
 	}
 	tx.Lock(customerRefs, creatorIDs...)
-	drawIDs(tx, "cart_ids", len(creatorIDs), &b.newIDs)
+	drawIDs(tx.Tx, "cart_ids", len(creatorIDs), &b.newIDs)
 	if b.carts, err = lockCarts(ctx, tx, cartIDs...); err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func (c *claiming) Load(ctx context.Context, tx *mutation.Tx, requests []*claimR
 	c.issuing = true
 	tx.Lock(customerRefs, c.buyerIDs...)
 	c.readBuyers()
-	drawIDs(tx, "issued_coupon_ids", len(requests), &c.ids)
+	drawIDs(tx.Tx, "issued_coupon_ids", len(requests), &c.ids)
 	if err := c.lockCoupons(ctx, tx); err != nil {
 		return err
 	}

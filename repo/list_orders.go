@@ -25,14 +25,15 @@ func (s *Shop) Orders(ctx context.Context, caller models.Caller, filter models.O
 
 func (s *Shop) findOrders(ctx context.Context, caller models.Caller, filter models.OrderFilter, page models.Page) (orders []*models.Order, _ error) {
 	query, indexOrder := s.ordersMatching(filter)
+	var owners []condition
 	if filter.CustomerID != nil {
-		query.Where(ofOwner, models.KindCustomer.Row(*filter.CustomerID))
+		owners = append(owners, bun.SafeQuery(ofOwner, models.KindCustomer.Row(*filter.CustomerID)))
 	}
 	if !caller.IsStaff() {
-		query.Where(ofOwner, caller.CustomerID)
+		owners = append(owners, bun.SafeQuery(ofOwner, caller.CustomerID))
 	}
-	if filter.CustomerID != nil || !caller.IsStaff() {
-		err := newestFirst(s.ofOneOwner(query, page), page).Scan(ctx, &orders)
+	if len(owners) > 0 {
+		err := newestFirst(s.ofOneOwner(query.Where("?", and(owners)), page), page).Scan(ctx, &orders)
 		return orders, err
 	}
 	if indexOrder != "" {

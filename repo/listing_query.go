@@ -17,8 +17,6 @@ const (
 	otherMatch = "0"
 )
 
-const productsTriedPerPlace = 80
-
 // sortColumns are what each sort orders by before the id. Its index serves a cursor at any depth.
 var sortColumns = map[models.ProductSort]bun.Safe{
 	models.ProductSortTitle:     "title_key",
@@ -69,53 +67,6 @@ func (l listingQuery) matching(tsquery, rank string) *bun.SelectQuery {
 		l.walked(bun.SafeQuery("in_stock = ? AND id NOT IN ("+doubtfulProducts+")", wanted)),
 		l.gathered(bun.SafeQuery("id = ANY(ARRAY("+doubtfulProducts+"))")).Where(productAvailable+" = ?", wanted),
 	))
-}
-
-// walked follows the sort's index on a list, through a sieve if there are filters that the index does not serve.
-func (l listingQuery) walked(stock ...condition) *bun.SelectQuery {
-	list := l.list()
-	runs, unserved := l.runs(list), l.unserved(list)
-	along := func(run any, length int64) *bun.SelectQuery {
-		return l.products(list.table, slices.Concat(l.served(), stock)).Where("(?) = ?", runs.columns, run).
-			ColumnExpr("-id AS age, ? AS matches", and(unserved)).OrderExpr("?", runs.order).Limit(length)
-	}
-	if len(unserved) == 0 { // reading a page of every run takes less time than planning each
-		return l.sorted(l.from.NewSelect().ColumnExpr("id, key").
-			TableExpr("(VALUES ?) AS run (?), LATERAL (?) AS product", bun.List(runs.values), runs.names, along(bun.SafeQuery("(?)", runs.names), l.Page.Limit())))
-	}
-	walk := func(length int64) *bun.SelectQuery {
-		parts := make([]*bun.SelectQuery, len(runs.values))
-		for i, run := range runs.values {
-			parts[i] = along(run, length)
-		}
-		return allOf(l.from, parts...).OrderExpr("?", runs.order).Limit(length)
-	}
-	return sieve{walk: walk, gathered: l.gathered(stock...), perPlace: productsTriedPerPlace}.page(l.from, l.Page.Limit())
-}
-
-// runs are the stretches of a list's index that have to be merged. Each has one of the values in the columns, and is in the order.
-type runs struct {
-	columns, names, order bun.Safe
-	values                []condition
-}
-
-func (l listingQuery) runs(list productList) runs {
-	anyStock := l.Availability == models.AnyStock
-	r := runs{columns: "status", names: "wanted", order: "age"} // -id, as the indexes have it
-	if l.keyed() {
-		r.order = l.order()
-	} else if list.whole && anyStock && len(l.statuses()) > 1 { // the primary key has every status
-		return runs{columns: "true", names: "wanted", order: "id DESC", values: []condition{bun.SafeQuery("(true)")}}
-	}
-	for _, status := range l.statuses() {
-		if list.whole || !anyStock {
-			r.values = append(r.values, bun.SafeQuery("(?)", status))
-		} else {
-			r.columns, r.names = "status, in_stock", "wanted, stocked"
-			r.values = append(r.values, bun.SafeQuery("(?, true)", status), bun.SafeQuery("(?, false)", status))
-		}
-	}
-	return r
 }
 
 // gathered finds all the matches before it sorts them. OFFSET 0 hides the order from the planner.

@@ -54,7 +54,7 @@ func (c *checkout) Load(ctx context.Context, tx *mutation.Tx, requests []*orderR
 		purchases[i], c.purchases[request] = request.Input.Purchase(request.CustomerID, c.cartOf(request)), &purchases[i]
 	}
 	if c.shop.brisk.Swap(false) {
-		drawIDs(tx, "order_ids", len(requests), &c.ids)
+		drawIDs(tx.Tx, "order_ids", len(requests), &c.ids)
 	}
 
 	c.shelf = shelf{market: c.shop.newMarket(tx.Tx, purchases...), contention: &c.shop.contention}
@@ -113,14 +113,13 @@ func refuseCart(tx *mutation.Tx, caller models.Caller, cart *models.CartRow) mut
 	}
 }
 
-func (c *checkout) Save(ctx context.Context, tx *mutation.Tx) error {
+func (c *checkout) Save(ctx context.Context, tx *mutation.Tx) (err error) {
 	if len(c.accepted) == 0 {
 		return nil
 	}
 	c.shop.brisk.Store(len(c.accepted) >= briskBatch)
 	if c.ids == nil {
-		drawIDs(tx, "order_ids", len(c.accepted), &c.ids)
-		if err := tx.Flush(ctx); err != nil {
+		if c.ids, err = takeIDs(ctx, tx.Tx, "order_ids", len(c.accepted)); err != nil {
 			return err
 		}
 	}

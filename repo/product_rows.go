@@ -6,7 +6,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/uptrace/bun"
 
 	"oncecart/internal/db"
@@ -46,7 +45,7 @@ func indexProducts(tx *db.Tx, products ...*models.Product) []*productRow {
 
 // insertProducts stores new products with their variants, and gives them their ids.
 func insertProducts(ctx context.Context, tx *db.Tx, products ...*models.Product) error {
-	ids, err := reserveIDs(ctx, tx, "products", len(products))
+	ids, err := takeIDs(ctx, tx, "products_id_seq", len(products))
 	if err != nil {
 		return err
 	}
@@ -66,7 +65,7 @@ func insertProducts(ctx context.Context, tx *db.Tx, products ...*models.Product)
 
 // insertVariants stores new variants with their opening stock, and gives them their ids.
 func insertVariants(ctx context.Context, tx *db.Tx, variants ...*models.VariantRow) error {
-	ids, err := reserveIDs(ctx, tx, "variants", len(variants))
+	ids, err := takeIDs(ctx, tx, "variants_id_seq", len(variants))
 	if err != nil {
 		return err
 	}
@@ -81,17 +80,6 @@ func insertVariants(ctx context.Context, tx *db.Tx, variants ...*models.VariantR
 	}
 	insertStockMovements.Queue(tx, opening...)
 	return nil
-}
-
-// reserveIDs stands in for RETURNING, which COPY lacks.
-func reserveIDs(ctx context.Context, tx *db.Tx, table string, count int) (ids []int64, _ error) {
-	if count == 0 {
-		return nil, nil
-	}
-	tx.Queue(`SELECT array_agg(nextval((SELECT pg_get_serial_sequence($1, 'id')::regclass))) FROM generate_series(1, $2::int)`, table, count).
-		QueryRow(func(row pgx.Row) error { return row.Scan(&ids) })
-	err := tx.Flush(ctx)
-	return ids, err
 }
 
 // editContent applies an edit, and keeps the two forms of the description in step.
