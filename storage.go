@@ -17,7 +17,7 @@ type storage struct {
 	DatabaseURL string `env:"DATABASE_URL" placeholder:"URL" help:"PostgreSQL to use. Without it, private PostgreSQL and Redis servers run under the data directory."`
 	RedisURL    string `env:"REDIS_URL" placeholder:"URL" help:"Redis to use. The shop works without one. Its dial_timeout, read_timeout and pool_timeout default to 500ms."`
 	DataDir     string `env:"ONCECART_DATA_DIR" default:"${dataDir}" type:"path" help:"Where the private servers keep their data."`
-	Currency    string `env:"ONCECART_CURRENCY" placeholder:"USD" help:"The shop's currency. It is fixed at first start."`
+	Currency    string `env:"ONCECART_CURRENCY" placeholder:"USD" help:"The shop's currency, USD unless set. It is fixed at first start."`
 
 	// slowSQL is set by the server alone. For the other commands, long statements are the job.
 	slowSQL time.Duration

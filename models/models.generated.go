@@ -592,7 +592,7 @@ type Seo struct {
 	Description *string `json:"description,omitempty"`
 }
 
-// A new session. Mutations that hand out a credential keep no idempotency record.
+// A new session. Mutations that start one keep no idempotency record.
 type SessionPayload struct {
 	// Send it as "Authorization: Bearer TOKEN". Null when refused.
 	Token *string `json:"token,omitempty"`
