@@ -104,10 +104,14 @@ func (l listingQuery) rising() bool {
 }
 
 func (l listingQuery) order() bun.Safe {
-	if l.rising() {
+	switch {
+	case !l.keyed():
+		return "id DESC"
+	case l.rising():
 		return "key, id"
+	default:
+		return "key DESC, id DESC"
 	}
-	return "key DESC, id DESC"
 }
 
 func (l listingQuery) sorted(query *bun.SelectQuery) *bun.SelectQuery {

@@ -44,7 +44,7 @@ func (l listingQuery) runs(list productList) indexRuns {
 	if l.keyed() {
 		runs.order = l.order()
 	} else if list.whole && anyStock && len(l.statuses()) > 1 { // the primary key has every status
-		return indexRuns{columns: "true", order: "id DESC", values: []condition{bun.SafeQuery("(true)")}}
+		return indexRuns{columns: "true", order: l.order(), values: []condition{bun.SafeQuery("(true)")}}
 	}
 	for _, status := range l.statuses() {
 		if list.whole || !anyStock {

@@ -35,6 +35,6 @@ func (s sieve) page(from *db.DB, limit int64) *bun.SelectQuery {
 	found := from.NewRaw(`SELECT id, key FROM (SELECT * FROM tried LIMIT (TABLE reach)) AS walked WHERE matches`)
 	return allOf(from,
 		from.NewSelect().ColumnExpr("id, key").Table("found"),
-		s.gathered.Where("EXISTS (SELECT FROM tried OFFSET (TABLE reach) - 1) AND id NOT IN (SELECT id FROM found)"),
+		allOf(from, s.gathered).Where("EXISTS (SELECT FROM tried OFFSET (TABLE reach) - 1) AND id NOT IN (SELECT id FROM found)"),
 	).With("tried", s.walk(longest)).With("reach", reach).With("found", found).Limit(limit)
 }
