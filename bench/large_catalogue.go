@@ -96,16 +96,16 @@ func (s *shop) withCatalogue(ctx context.Context, products int) (*importedShop, 
 		return nil, fmt.Errorf("audit: %w: %s", err, output)
 	}
 
-	imported, err := sized.importProducts(ctx, 0, products)
+	imported, err := sized.importProducts(ctx, productFile(0, products), products)
 	importedShops[products] = imported
 	return imported, err
 }
 
-func (s *shop) importProducts(ctx context.Context, first, end int) (*importedShop, error) {
+func (s *shop) importProducts(ctx context.Context, file io.Reader, variants int) (*importedShop, error) {
 	command := s.command(ctx, "import", "-")
-	command.Stdin = productFile(first, end)
+	command.Stdin = file
 	began := time.Now()
-	if output, err := command.CombinedOutput(); err != nil || !bytes.Contains(output, fmt.Appendf(nil, "variants: %d created", end-first)) {
+	if output, err := command.CombinedOutput(); err != nil || !bytes.Contains(output, fmt.Appendf(nil, "variants: %d created", variants)) {
 		return nil, fmt.Errorf("import ended with %v: %s", command.ProcessState, output)
 	}
 	return &importedShop{s, time.Since(began), usageOf(command.ProcessState.SysUsage().(*syscall.Rusage))}, nil

@@ -64,7 +64,7 @@ func (s *shop) grow(ctx context.Context, to size) error {
 	if err := s.db.QueryRow(ctx, "SELECT count(*) FROM products").Scan(&products); err != nil {
 		return err
 	}
-	if _, err := s.importProducts(ctx, products, to.products); err != nil {
+	if _, err := s.importProducts(ctx, productFile(products, to.products), to.products-products); err != nil {
 		return err
 	}
 	if _, err := s.db.Exec(ctx, `INSERT INTO customers (email, password_hash, first_name, last_name)

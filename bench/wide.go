@@ -27,6 +27,7 @@ var wideWorkloads = []workload{
 	{name: "three-servers", custom: measureThreeServers},
 	{name: "distant-database", custom: measureDistantDatabase},
 	{name: "browse-and-buy", prepare: browseAndBuy},
+	{name: "hard-listings", yardstick: "at 10,000 products", target: 0.5, custom: measureHardListings},
 	{name: "large-shop", yardstick: "spread just before", target: 0.8, custom: measureLargeShop},
 	{name: "soak", yardstick: "its first minute", target: 0.8, custom: measureSoak},
 }
