@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 )
@@ -176,11 +177,19 @@ func TestListingsReadLittleOfTheCatalogue(t *testing.T) {
 	server, tap := s.startTapped()
 	s.use(server)
 	s.collection("few", few...)
-	whole := s.collection("all")
-	for some := range slices.Chunk(all, 1000) {
-		s.staff.insist("addCollectionProducts", obj{"collectionId": whole, "productIds": some}, "").ok()
+	fifth := slices.DeleteFunc(slices.Clone(all), func(id string) bool { return row(id)%5 != 0 })
+	for handle, ids := range map[string][]string{"all": all, "fifth": fifth} {
+		collection := s.collection(handle)
+		for some := range slices.Chunk(ids, 1000) {
+			s.staff.insist("addCollectionProducts", obj{"collectionId": collection, "productIds": some}, "").ok()
+		}
 	}
 	s.exec("ANALYZE collection_products")
+	planner, err := pgx.Connect(t.Context(), s.databaseURL)
+	require.NoError(t, err)
+	defer planner.Close(t.Context())
+	_, err = planner.Exec(t.Context(), "SET enable_seqscan = off") // which only so small a catalogue makes cheap
+	require.NoError(t, err)
 
 	const aPage, aSample = 30, products / 3
 	for _, test := range []struct {
@@ -196,8 +205,11 @@ func TestListingsReadLittleOfTheCatalogue(t *testing.T) {
 		{`filter: {vendor: "v0"}`, func(i int) bool { return early(i) || rare(i) }, 250, 300},
 		{`search: "mug scar"`, rare, 2, aSample},
 		{`filter: {vendor: "v0", productType: "t1"}`, rare, 2, aSample},
-		// The planner may scan so small a catalogue for common terms, but must not read the collection as well.
-		{`filter: {collection: "all", vendor: "v0", productType: "t1"}`, rare, 2, aSample + products},
+		{`filter: {collection: "all", vendor: "v0", productType: "t1"}`, rare, 2, aSample},
+		{`filter: {collection: "fifth", vendor: "v0", productType: "t1"}`, func(i int) bool { return rare(i) && i%5 == 0 }, 2, aSample},
+		{`filter: {collection: "all", tags: ["common"], vendor: "v0"}`, func(i int) bool { return early(i) && !rare(i) }, 250, 3 * products},
+		{`filter: {collection: "all", maxPrice: "30"}`, func(i int) bool { return i <= 30 }, 20, aSample},
+		{`filter: {tags: ["common"], maxPrice: "30"}`, func(i int) bool { return i <= 30 && !rare(i) }, 20, aSample},
 		// Each sample promises a page. The longer walk fills the first, and falls short of the second.
 		{`search: "every40"`, func(i int) bool { return i%40 == 0 }, 20, aSample},
 		{`search: "every40", filter: {maxPrice: "400"}`, func(i int) bool { return i%40 == 0 && i <= 400 }, 20, products},
@@ -219,7 +231,7 @@ func TestListingsReadLittleOfTheCatalogue(t *testing.T) {
 				require.Equal(t, want, got, arguments)
 
 				var plan string
-				require.NoError(t, s.db.QueryRow(t.Context(), "EXPLAIN (ANALYZE, FORMAT JSON) "+statements[0]).Scan(&plan))
+				require.NoError(t, planner.QueryRow(t.Context(), "EXPLAIN (ANALYZE, FORMAT JSON) "+statements[0]).Scan(&plan))
 				require.Less(t, rowsRead(gjson.Get(plan, "0.Plan")), test.mostRead, arguments)
 			}
 		}

@@ -75,14 +75,18 @@ func (l listingQuery) served() (conditions []condition) {
 
 // unserved are the filters that each product of a list has to be tried against.
 func (l listingQuery) unserved(list productList) (conditions []condition) {
-	terms := slices.DeleteFunc(append(l.facets(), l.tsquery), func(term string) bool { return term == "" || term == list.facet })
-	if len(terms) > 0 {
+	if terms := l.terms(list); len(terms) > 0 {
 		conditions = append(conditions, bun.SafeQuery("? @@ ?::tsquery", list.terms, strings.Join(terms, "&")))
 	}
 	if !l.byPrice() {
 		conditions = append(conditions, l.priced()...)
 	}
 	return conditions
+}
+
+// terms are the tsqueries that a list's products have yet to match.
+func (l listingQuery) terms(list productList) []string {
+	return slices.DeleteFunc(append(l.facets(), l.tsquery), func(term string) bool { return term == "" || term == list.facet })
 }
 
 func (l listingQuery) byPrice() bool { return sortColumns[l.Sort] == "min_price" }

@@ -2,7 +2,6 @@ package repo
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/uptrace/bun"
 
@@ -65,20 +64,8 @@ func (l listingQuery) matching(tsquery, rank string) *bun.SelectQuery {
 	wanted := l.Availability == models.InStock
 	return l.sorted(allOf(l.from,
 		l.walked(bun.SafeQuery("in_stock = ? AND id NOT IN ("+doubtfulProducts+")", wanted)),
-		l.gathered(bun.SafeQuery("id = ANY(ARRAY("+doubtfulProducts+"))")).Where(productAvailable+" = ?", wanted),
+		l.among(doubtfulProducts).Where(productAvailable+" = ?", wanted),
 	))
-}
-
-// gathered finds all the matches before it sorts them. OFFSET 0 hides the order from the planner.
-func (l listingQuery) gathered(conditions ...condition) *bun.SelectQuery {
-	table := catalogueList.table
-	if l.Collection != "" {
-		// The planner may look either up from the other. Given "=", it would read all of both for a hash join.
-		table = bun.SafeQuery(`(SELECT products.*, position FROM products JOIN collection_products
-			ON product_id = ANY(ARRAY[id]) AND id = ANY(ARRAY[product_id]) AND collection_id = ?)`, l.collectionID)
-	}
-	matches := l.products(table, slices.Concat(conditions, l.served(), l.unserved(catalogueList))).Where("status IN (?)", bun.List(l.statuses()))
-	return l.sorted(l.from.NewSelect().ColumnExpr("id, key").TableExpr("(? OFFSET 0) AS product", matches))
 }
 
 // products selects those after the cursor that meet the conditions, in no order.

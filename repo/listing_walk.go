@@ -29,7 +29,7 @@ func (l listingQuery) walked(stock ...condition) *bun.SelectQuery {
 		}
 		return allOf(l.from, parts...).OrderExpr("?", runs.order).Limit(length)
 	}
-	return sieve{walk: walk, gathered: l.gathered(stock...), perPlace: productsTriedPerPlace}.page(l.from, l.Page.Limit())
+	return sieve{walk: walk, gathered: l.gathered(list, stock...), perPlace: productsTriedPerPlace}.page(l.from, l.Page.Limit())
 }
 
 // indexRuns are the stretches of a list's index that have to be merged. Each has one of the values in the columns.

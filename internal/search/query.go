@@ -77,8 +77,11 @@ func (q Query) Compile(known map[string]Known) Matches {
 		titled, untitled, anywhere = append(titled, title), append(untitled, rest), append(anywhere, "("+title+"|"+rest+")")
 	}
 	all, titles := strings.Join(anywhere, "&"), strings.Join(titled, "&")
-	// A document has each word once, so the middle clause adds no condition. It lets the index pass over the titles.
-	return Matches{All: all, Titles: titles, Others: all + "&(" + strings.Join(untitled, "|") + ")&!(" + titles + ")"}
+	candidates := all
+	if len(q) == 1 { // which lets the index pass over the titles
+		candidates = untitled[0]
+	}
+	return Matches{All: all, Titles: titles, Others: candidates + "&!(" + titles + ")"}
 }
 
 func anyOf(mark string, spellings []string, suffix string) string {
