@@ -67,7 +67,7 @@ func measureHardListings(ctx context.Context, s *shop, _ time.Duration) (worst r
 		small, large := medians[0][i].Seconds(), medians[1][i].Seconds()
 		rows = append(rows, fmt.Sprintf("%s\t%.1f\t%.1f\t%.1f", listing, small*1000, large*1000, large/small))
 		if large/small > mostGrowth {
-			mostGrowth, worst = large/small, result{load: load{perSecond: 1 / large, p50: medians[1][i]}, ownYardstick: 1 / small}
+			mostGrowth, worst = large/small, result{load: load{perSecond: 1 / large, p50: medians[1][i], p99: medians[1][i]}, ownYardstick: 1 / small}
 		}
 	}
 	fmt.Print(table(rows))

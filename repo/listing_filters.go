@@ -62,6 +62,11 @@ func (l listingQuery) statuses() []models.ProductStatus {
 	}
 }
 
+// filters are all that a list's products must meet, but for their stock.
+func (l listingQuery) filters(list productList) []condition {
+	return append(slices.Concat(l.served(), l.unserved(list)), bun.SafeQuery("status IN (?)", bun.List(l.statuses())))
+}
+
 // served are the filters that cost a walk nothing.
 func (l listingQuery) served() (conditions []condition) {
 	if l.Status != "" && l.Status != models.ProductStatusActive && !l.ForStaff {

@@ -2,11 +2,8 @@ package repo
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/uptrace/bun"
-
-	"oncecart/internal/search"
 )
 
 // fewMatches are quickly looked up in a collection, whatever its size.
@@ -14,15 +11,14 @@ const fewMatches = 500
 
 // gathered selects the page without walking the list: it finds all the matches by an index of the filters.
 func (l listingQuery) gathered(list productList, stock ...condition) *bun.SelectQuery {
-	terms := l.terms(list)
 	switch {
-	case len(terms) == 0: // which leaves a range of prices, and every list has an index for that
+	case len(l.terms(list)) == 0: // which leaves a range of prices, and every list has an index for that
 		return l.sortedMatches(list, stock...)
-	case l.Collection == "" || len(l.facets())+len(search.Parse(l.Search)) == 1:
-		return l.sortedMatches(l.ownRows(), stock...)
+	case l.Collection == "":
+		return l.sortedMatches(catalogueList, stock...)
 	}
-	// The planner takes common terms to meet often, and would try a whole collection for those that seldom do.
-	matched := l.from.NewRaw("SELECT id FROM products WHERE terms @@ ?::tsquery", strings.Join(terms, "&"))
+	// The planner overrates rare terms, and common ones that seldom meet. It would read a whole collection for them.
+	matched := l.from.NewRaw("SELECT id FROM products WHERE ?", and(slices.Concat(stock, l.filters(catalogueList))))
 	many := l.from.NewRaw("SELECT EXISTS (SELECT FROM matched OFFSET ?)", fewMatches)
 	return allOf(l.from,
 		allOf(l.from, l.among("TABLE matched", stock...)).Where("NOT (TABLE many)"),
@@ -37,7 +33,7 @@ func (l listingQuery) among(ids string, conditions ...condition) *bun.SelectQuer
 
 // sortedMatches finds all the matches in a list before it sorts them. OFFSET 0 hides the order from the planner.
 func (l listingQuery) sortedMatches(list productList, conditions ...condition) *bun.SelectQuery {
-	matches := l.products(list.table, slices.Concat(conditions, l.served(), l.unserved(list))).Where("status IN (?)", bun.List(l.statuses()))
+	matches := l.products(list.table, slices.Concat(conditions, l.filters(list)))
 	if !list.whole {
 		matches.Where("in_stock IN (true, false)") // which its indexes have before the status
 	}
@@ -48,9 +44,7 @@ func (l listingQuery) sortedMatches(list productList, conditions ...condition) *
 func (l listingQuery) ownRows() productList {
 	list := catalogueList
 	if l.Collection != "" {
-		// The planner may look either up from the other. Given "=", it would read all of both for a hash join.
-		list.table = bun.SafeQuery(`(SELECT products.*, position FROM products JOIN collection_products
-			ON product_id = ANY(ARRAY[id]) AND id = ANY(ARRAY[product_id]) AND collection_id = ?)`, l.collectionID)
+		list.table = bun.SafeQuery(`(SELECT products.*, position FROM products JOIN collection_products ON product_id = id AND collection_id = ?)`, l.collectionID)
 	}
 	return list
 }
