@@ -9,7 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 )
@@ -185,13 +184,22 @@ func TestListingsReadLittleOfTheCatalogue(t *testing.T) {
 		}
 	}
 	s.exec("ANALYZE collection_products")
-	planner, err := pgx.Connect(t.Context(), s.databaseURL)
-	require.NoError(t, err)
-	defer planner.Close(t.Context())
-	_, err = planner.Exec(t.Context(), "SET enable_seqscan = off") // which only so small a catalogue makes cheap
-	require.NoError(t, err)
+	read := func(statement, seqscan string) int {
+		tx, err := s.db.Begin(t.Context())
+		require.NoError(t, err)
+		defer func() { require.NoError(t, tx.Rollback(t.Context())) }()
+		_, err = tx.Exec(t.Context(), "SET LOCAL enable_seqscan = "+seqscan)
+		require.NoError(t, err)
+		var plan string
+		require.NoError(t, tx.QueryRow(t.Context(), "EXPLAIN (ANALYZE, FORMAT JSON) "+statement).Scan(&plan))
+		return rowsRead(gjson.Get(plan, "0.Plan"))
+	}
 
 	const aPage, aSample = 30, products / 3
+	const crossedInAll = `filter: {collection: "all", vendor: "v0", productType: "t1"}`
+	const crossedInFifth = `filter: {collection: "fifth", vendor: "v0", productType: "t1"}`
+	// The planner may scan so small a catalogue for common terms, but must not read the collection as well.
+	mayScan := map[string]int{crossedInAll: products, crossedInFifth: products}
 	for _, test := range []struct {
 		arguments string
 		matches   func(int) bool
@@ -205,8 +213,8 @@ func TestListingsReadLittleOfTheCatalogue(t *testing.T) {
 		{`filter: {vendor: "v0"}`, func(i int) bool { return early(i) || rare(i) }, 250, 300},
 		{`search: "mug scar"`, rare, 2, aSample},
 		{`filter: {vendor: "v0", productType: "t1"}`, rare, 2, aSample},
-		{`filter: {collection: "all", vendor: "v0", productType: "t1"}`, rare, 2, aSample},
-		{`filter: {collection: "fifth", vendor: "v0", productType: "t1"}`, func(i int) bool { return rare(i) && i%5 == 0 }, 2, aSample},
+		{crossedInAll, rare, 2, aSample},
+		{crossedInFifth, func(i int) bool { return rare(i) && i%5 == 0 }, 2, aSample},
 		{`filter: {collection: "all", tags: ["common"], vendor: "v0"}`, func(i int) bool { return early(i) && !rare(i) }, 250, 3 * products},
 		{`filter: {collection: "all", maxPrice: "30"}`, func(i int) bool { return i <= 30 }, 20, aSample},
 		{`filter: {tags: ["common"], maxPrice: "30"}`, func(i int) bool { return i <= 30 && !rare(i) }, 20, aSample},
@@ -230,9 +238,8 @@ func TestListingsReadLittleOfTheCatalogue(t *testing.T) {
 				}
 				require.Equal(t, want, got, arguments)
 
-				var plan string
-				require.NoError(t, planner.QueryRow(t.Context(), "EXPLAIN (ANALYZE, FORMAT JSON) "+statements[0]).Scan(&plan))
-				require.Less(t, rowsRead(gjson.Get(plan, "0.Plan")), test.mostRead, arguments)
+				require.Less(t, read(statements[0], "off"), test.mostRead, arguments)
+				require.Less(t, read(statements[0], "on"), test.mostRead+mayScan[test.arguments], arguments)
 			}
 		}
 	}
