@@ -21,14 +21,14 @@ func (l listingQuery) gathered(list productList, stock ...condition) *bun.Select
 	matched := l.from.NewRaw("SELECT id FROM products WHERE ?", and(slices.Concat(stock, l.filters(catalogueList))))
 	many := l.from.NewRaw("SELECT EXISTS (SELECT FROM matched OFFSET ?)", fewMatches)
 	return allOf(l.from,
-		allOf(l.from, l.among("TABLE matched", stock...)).Where("NOT (TABLE many)"),
+		allOf(l.from, l.among("TABLE matched")).Where("NOT (TABLE many)"),
 		allOf(l.from, l.sortedMatches(l.ownRows(), stock...)).Where("(TABLE many)"),
 	).WithQuery(bun.NewWithQuery("matched", matched).Materialized()).With("many", many)
 }
 
 // among selects the page from the few products whose ids a query gives.
-func (l listingQuery) among(ids string, conditions ...condition) *bun.SelectQuery {
-	return l.sortedMatches(l.ownRows(), append(slices.Clip(conditions), bun.SafeQuery("id = ANY(ARRAY("+ids+"))"))...)
+func (l listingQuery) among(ids string) *bun.SelectQuery {
+	return l.sortedMatches(l.ownRows(), bun.SafeQuery("id = ANY(ARRAY("+ids+"))"))
 }
 
 // sortedMatches finds all the matches in a list before it sorts them. OFFSET 0 hides the order from the planner.
